@@ -38,7 +38,7 @@ def show_logs() -> None:
 
 
 def hide_stage_lines() -> None:
-    logging.getLogger("bench_pipeline.orchestration.assets").setLevel(logging.WARNING)
+    logging.getLogger("bench_pipeline.orchestration.stage_lines").setLevel(logging.WARNING)
 
 
 @contextmanager

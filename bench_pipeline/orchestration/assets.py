@@ -1,6 +1,5 @@
 """A step for each stage, with an asset for each table that it writes."""
 
-import logging
 import warnings
 from collections.abc import Iterator
 from datetime import UTC, datetime
@@ -25,14 +24,13 @@ from bench_pipeline.orchestration.names import Names
 from bench_pipeline.orchestration.remedies import for_the_ui
 from bench_pipeline.orchestration.resources import LockedPartition
 from bench_pipeline.orchestration.scores import current_spec, is_latest, scores_materialization
+from bench_pipeline.orchestration.stage_lines import log_failure, log_stage
 from bench_pipeline.pipeline.monitoring.check import Check
 from bench_pipeline.pipeline.monitoring.checks import checks_of
-from bench_pipeline.pipeline.partition_run.runner import run_stage
+from bench_pipeline.pipeline.partition_run.runner import is_up_to_date, run_stage
 
 RETRY_WAITS = (2, 8)
 """Seconds. Requests have retries of their own, so these only bridge a restart."""
-
-_log = logging.getLogger(__name__)
 
 
 def assets_of(
@@ -54,6 +52,8 @@ def assets_of(
         if context.selected_asset_keys:
             options = getattr(context.resources, names.options).options()
             for one in [*_passed_over(context, stage, names), stage]:
+                if one is not stage and is_up_to_date(project, partition, one, options):
+                    continue
                 record = _run(context, locked, one, options, names)
                 yield from _materializations(context, locked, record, names)
         for key, check in checks.items():
@@ -125,17 +125,16 @@ def _run(
     except BenchError as error:
         if error.transient and context.retry_number < len(RETRY_WAITS):
             wait = RETRY_WAITS[context.retry_number]
-            _log.info(f"  {stage.name:<14} failed; trying again in {wait} s")
+            log_failure(stage.name, retry_in=wait)
             raise dg.RetryRequested(len(RETRY_WAITS), wait) from error
-        _log.info(f"  {stage.name:<14} failed")
+        log_failure(stage.name)
         raise dg.Failure(
             _reworded(str(error), context, locked, names),
             metadata={"exit_status": error.exit_status, MESSAGE: str(error)},
             allow_retries=False,
         ) from None
-    rows, seconds = locked.partition.rows(stage.name), (datetime.now(UTC) - started).total_seconds()
-    took = "unchanged" if record.made_at < started else f"{seconds:6.1f} s"
-    _log.info(f"  {stage.name:<14}{rows:>11,} rows {took}")
+    seconds = None if record.made_at < started else (datetime.now(UTC) - started).total_seconds()
+    log_stage(locked.partition, stage.name, seconds)
     for warning in record.warnings:
         context.log.warning(_reworded(warning, context, locked, names))
     return record

@@ -28,6 +28,7 @@ from bench_pipeline.orchestration.names import Names
 from bench_pipeline.orchestration.origin import job_origin
 from bench_pipeline.orchestration.partitions import PARTITION_TAG, key_of, tags_of
 from bench_pipeline.orchestration.resources import run_config
+from bench_pipeline.orchestration.unchanged import stages_to_launch
 from bench_pipeline.orchestration.wiring import stage_definitions
 
 # Dagster's capture of standard error would take the progress bars from the terminal.
@@ -78,22 +79,23 @@ def materialize(
     asked: RunOptions,
     stages: Sequence[str] | None = None,
 ) -> None:
-    """Run these stages, or all. Raise what a failed stage raised."""
+    """Run these stages, or all that have work to do. Raise what a failed stage raised."""
     run_id = str(uuid.uuid4())
     names = Names()
     definitions = stage_definitions(project, names, dg.in_process_executor, one_process=True)
-    tables = [table.name for stage in stages or () for table in GRAPH.stages[stage].writes]
     job = definitions.resolve_job_def(names.job)
     with _sole_run(instance, partition), _write_errors(instance) as lost, warnings.catch_warnings():
         # Dagster leaves this harmless warning inside a running event loop, such as a notebook's.
         warnings.filterwarnings("ignore", "coroutine '.*shutdown_asyncgens' was never awaited")
+        stages = stages or stages_to_launch(project, instance, partition, asked, run_id)
+        tables = [names.asset(table.name) for name in stages for table in GRAPH.stages[name].writes]
         result = job.execute_in_process(
             run_config(names, asked) | QUIET,
             instance=instance,
             run_id=run_id,
             partition_key=key_of(partition.benchmark, partition.run_date),
             tags=tags_of(partition.benchmark, partition.run_date) | owner_tags(run_id),
-            asset_selection=[names.asset(table) for table in tables] or None,
+            asset_selection=tables if len(stages) < len(GRAPH.stages) else None,
             raise_on_error=False,
         )
     partition.clear_cache()

@@ -38,8 +38,7 @@ def run_stage(
     The record's `warnings` also say where stored answers were kept against today's settings.
     """
     with _explaining_disk_errors(partition), lock_partition(partition):
-        if SEARCH_STAGE in partition.graph.ancestors[stage.name]:
-            asked = as_last_asked(partition, asked)
+        asked = _options_for(partition, stage, asked)
         state = select(project, partition, asked, run_id)
         begun = state.begun or asked.yes or partition.run_date == today()
         state.begun = begun or stage.name == SEARCH_STAGE
@@ -61,6 +60,20 @@ def run_stage(
             _close(partition, state)
         state.save(partition)
         return record
+
+
+def is_up_to_date(project: Project, partition: Partition, stage: Stage, asked: RunOptions) -> bool:
+    """Whether `run_stage` would leave it as it is. If that would fail, it is left to say why."""
+    try:
+        state = select(project, partition, _options_for(partition, stage, asked))
+        return is_unchanged(project, partition, stage, state)
+    except (BenchError, OSError):
+        return False
+
+
+def _options_for(partition: Partition, stage: Stage, asked: RunOptions) -> RunOptions:
+    after_searching = SEARCH_STAGE in partition.graph.ancestors[stage.name]
+    return as_last_asked(partition, asked) if after_searching else asked
 
 
 def _make_if_changed(
