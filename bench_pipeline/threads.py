@@ -8,7 +8,7 @@ from contextlib import AbstractContextManager
 from itertools import count, islice, takewhile
 from typing import TypeVar
 
-_MOST_THREADS = 4
+THREADS = min(os.cpu_count() or 1, 4)
 _SET_BY_THREADPOOLCTL = "KMP_DUPLICATE_LIB_OK"
 """Importing that library sets it, and the caller's environment must stay as it was."""
 _ROWS_IN_CACHE = 1 << 17
@@ -39,8 +39,7 @@ def worked_ahead(
 
 def in_parallel(work: Callable[[_In], _Out], items: Iterable[_In]) -> list[_Out]:
     """All the results at once, with a thread for each core."""
-    threads = min(os.cpu_count() or 1, _MOST_THREADS)
-    return list(worked_ahead(work, items, threads, ahead=2 * threads))
+    return list(worked_ahead(work, items, THREADS, ahead=2 * THREADS))
 
 
 def read_ahead(items: Iterator[_In]) -> Iterator[_In]:

@@ -161,7 +161,6 @@ def score(
     else:
         print_text(scores_text(scores, per_topic))
     print_warnings(scores.warnings)
-    gc.freeze()
 
 
 def _tune_process() -> None:

@@ -102,7 +102,8 @@ def found_beyond(run: StoredRun, depth: int | None) -> pc.Expression:
 
 def found_beyond_headline(run: StoredRun) -> Counter[str]:
     """By system."""
-    deeper = run.table("gold_status").filter(found_beyond(run, headline_cutoff(run)))
+    statuses = run.table("gold_status").select(["system", "status", "position"])
+    deeper = statuses.filter(found_beyond(run, headline_cutoff(run)))
     return Counter(deeper["system"].to_pylist())
 
 
@@ -111,20 +112,29 @@ def _ranked_systems(run: StoredRun) -> list[str]:
     return [row["system"] for row in rows if row["depth"]]
 
 
-def misses(run: StoredRun, depth: int | None = None) -> pa.Table:
+def _is_miss(run: StoredRun, depth: int | None) -> pc.Expression:
+    return (pc.field("status") != FOUND) | found_beyond(run, depth)
+
+
+def count_misses(run: StoredRun, depth: int | None) -> int:
+    statuses = run.table("gold_status").select(["system", "status", "position"])
+    return len(statuses.filter(_is_miss(run, depth)))
+
+
+def misses(run: StoredRun, depth: int | None = None, most: int | None = None) -> pa.Table:
     """By topic and paper, so that a table that is cut short favours no system.
 
     With a depth, a paper that was found beyond it is a miss too.
     """
-    chosen = (pc.field("status") != FOUND) | found_beyond(run, depth)
-    missed = run.table("gold_status").filter(chosen)
+    missed = run.table("gold_status").filter(_is_miss(run, depth))
     order = pa.table(
         {
             "topic": pc.index_in(missed["topic"], run.table("topics")["topic"].combine_chunks()),
             "paper": missed["gold_id"],
         }
     )
-    return missed.take(pc.sort_indices(order, [("topic", "ascending"), ("paper", "ascending")]))
+    rows = pc.sort_indices(order, [("topic", "ascending"), ("paper", "ascending")])
+    return missed.take(rows[:most])
 
 
 def found_within(run: StoredRun, system: str | None = None) -> str:

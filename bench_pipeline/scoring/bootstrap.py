@@ -6,13 +6,14 @@ each row of counts is dealt to the topics in several random orders. Every deal i
 and two deals of one row are all but independent.
 """
 
+import math
 from collections import defaultdict
 from collections.abc import Sequence
 
 import numpy as np
 
 from bench_pipeline.arrays import Floats
-from bench_pipeline.threads import in_parallel, one_blas_thread
+from bench_pipeline.threads import THREADS, in_parallel, one_blas_thread
 
 RESAMPLES = 50_000
 SEED = 0
@@ -34,7 +35,8 @@ def percentile_intervals(samples: Sequence[Floats], level: float) -> list[tuple[
     batches = []
     for size, numbers in by_size.items():
         at_once = max(1, _CELLS_A_BATCH // max(size * _deals(size), RESAMPLES))
-        batches += [numbers[start : start + at_once] for start in range(0, len(numbers), at_once)]
+        count = THREADS * math.ceil(len(numbers) / at_once / THREADS)
+        batches += [numbers[start::count] for start in range(min(count, len(numbers)))]
 
     def resample(batch: list[int]) -> None:
         means = resampled_means(np.array([samples[number] for number in batch]))

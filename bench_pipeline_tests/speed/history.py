@@ -4,12 +4,22 @@ import shutil
 import sys
 from datetime import timedelta
 
+import pyarrow.parquet as pq
+
 from bench_pipeline.config.project import Project
 from bench_pipeline.graph import GRAPH, lake_of
 from bench_pipeline.lake.partition import CONTROL
 from bench_pipeline.pipeline.partition_run.dates import today
 from bench_pipeline_tests.chain import run_chain
-from bench_pipeline_tests.speed._bioasq_shaped import HITS, MEASURES, NAME, SYSTEMS, make_project
+from bench_pipeline_tests.speed._bioasq_shaped import (
+    CUTOFF,
+    DAY,
+    HITS,
+    MEASURES,
+    NAME,
+    SYSTEMS,
+    make_project,
+)
 from bench_pipeline_tests.speed.harness import alternate, measure, median_of, report
 from bench_pipeline_tests.speed.pipeline import TOPICS
 from bench_pipeline_tests.speed.startup import empty_graph
@@ -20,30 +30,58 @@ COMMAND = [sys.executable, "-m", "bench_pipeline"]
 
 def add_arguments(parser):
     parser.add_argument("--only", choices=["again", "dates"], help="time one of the two parts")
+    parser.add_argument(
+        "--shape",
+        choices=SHAPES,
+        action="append",
+        help="of the files that are run again: the hits of `speed pipeline`, or bare PMIDs as TREC",
+    )
 
 
 def run(options):
     if options.only != "dates":
-        _running_again(options)
+        for shape in options.shape or SHAPES:
+            _running_again(options, shape)
     if options.only != "again":
         _many_dates(options)
 
 
-def _running_again(options):
+def _papers_project(root, topics):
+    """The seeded gold and hits, with their titles, links and dates, as a user's Parquet files."""
+    make_project(root, topics, with_trec=False)
+    seeded = lake_of(Project(root)).partition(NAME, DAY)
+    paper = ["pmid", "doi", "pmcid", "title", "url", "published"]
+    gold = seeded.read("resolved_gold", ["topic", *paper])
+    pq.write_table(gold, root / "data/benchmarks/gold.parquet")
+    for name in SYSTEMS:
+        pq.write_table(seeded.read("hits", ["topic", "rank", *paper], name), root / "data" / name)
+
+
+def _trec_project(root, topics):
+    make_project(root, topics, with_trec=True)
+    (root / "qrels").rename(root / "data/benchmarks/qrels")
+    for name in SYSTEMS:
+        (root / name).rename(root / "data" / name)
+
+
+SHAPES = {
+    "papers": (_papers_project, f"gold: {{path: gold.parquet}}\ncutoff: {CUTOFF}"),
+    "trec": (_trec_project, "gold: {path: qrels, ids: pmid}"),
+}
+
+
+def _running_again(options, shape):
     topics = max(50, round(TOPICS * options.scale))
-    root = options.folder / f"history-{topics}"
+    root, (make, gold) = options.folder / f"history-{shape}-{topics}", SHAPES[shape]
     if not root.exists():
-        make_project(root, topics, with_trec=True)
-        (root / "qrels").rename(root / "data/benchmarks/qrels")
-        for name in SYSTEMS:
-            (root / name).rename(root / "data" / name)
+        make(root, topics)
     project, spec = Project(root), root / f"data/benchmarks/{NAME}.yaml"
     command = [*COMMAND, "run", NAME, "--project", root]
     empty = empty_graph(options.folder, [NAME], [NAME])
     measure(empty)
 
     def run_with(measures):
-        keys = f"gold: {{path: qrels, ids: pmid}}\nsystems: {list(SYSTEMS)}\nresolve: false\n"
+        keys = f"{gold}\nsystems: {list(SYSTEMS)}\nresolve: false\n"
         spec.write_text(f"{keys}measures: {measures}\n", "utf-8")
         return measure(command)
 
@@ -59,7 +97,9 @@ def _running_again(options):
             }
         )
     timings = median_of(rounds)
-    report(f"`run` on {topics:,} topics x {HITS} hits x {len(SYSTEMS)} systems", timings)
+    report(
+        f"`run` on {topics:,} topics x {HITS} hits x {len(SYSTEMS)} systems, as {shape}", timings
+    )
     for unit in ("seconds", "cpu_seconds"):
         first, same, bare, other = (getattr(took, unit) for took in timings.values())
         print(

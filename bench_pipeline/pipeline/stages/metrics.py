@@ -41,6 +41,7 @@ from bench_pipeline.scoring.rankings.judged import JudgedRanking
 from bench_pipeline.scoring.rankings.list_shares import LIST_COLUMNS, count_lists
 from bench_pipeline.scoring.relevance import MIN_GRADE, check_min_grade
 from bench_pipeline.scoring.series import ALL, Series
+from bench_pipeline.threads import in_parallel
 from bench_pipeline.wording import listing
 
 
@@ -101,7 +102,7 @@ def judged_rankings(
     )
     names = {measure.name for measure in measures}
     cites = "CitationValidity" in names
-    rankings = [_judge(partition, gold, system, cites, min_grade) for system in systems]
+    rankings = in_parallel(lambda name: _judge(partition, gold, name, cites, min_grade), systems)
     if names.isdisjoint(MEASURES_OF_LISTS):
         return gold, rankings
     return gold, [_with_lists(partition, gold, ranking) for ranking in rankings]

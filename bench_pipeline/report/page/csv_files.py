@@ -10,6 +10,7 @@ import pyarrow.csv
 
 from bench_pipeline.report.stored_run import BATCH_ROWS, StoredRun
 from bench_pipeline.report.tables.grid import escape_cell
+from bench_pipeline.threads import worked_ahead
 
 GOLD_STATUS = "gold-status.csv"
 QUERIES = "queries.csv"
@@ -36,14 +37,17 @@ _MAY_BE_LIVE = r"^[^!-~]*[-=+@\t\r]"
 
 def csv_file(run: StoredRun, name: str) -> Iterator[bytes]:
     table = run.table(CSV_FILES[name])
-    for start in range(0, len(table) or 1, BATCH_ROWS):
+
+    def lines(start: int) -> bytes:
         part, written = table.slice(start, BATCH_ROWS), io.BytesIO()
         # Taking the rows gives lists offsets of their own, which a slice does not.
         part = part.take(np.arange(len(part)))
         cells = {name: _as_cells(part[name].combine_chunks()) for name in part.column_names}
         options = pyarrow.csv.WriteOptions(include_header=not start)
         pyarrow.csv.write_csv(pa.table(cells), written, options)
-        yield written.getvalue()
+        return written.getvalue()
+
+    yield from worked_ahead(lines, range(0, len(table) or 1, BATCH_ROWS))
 
 
 def rewritten(texts: pa.Array, pattern: str, rewrite: Callable[[str], str | None]) -> pa.Array:
@@ -63,4 +67,8 @@ def _as_cells(column: pa.Array) -> pa.Array:
             items = pc.binary_join_element_wise(*fields, ":")
         items = items.cast(pa.string())
         column = pc.binary_join(pa.ListArray.from_arrays(column.offsets, items), "; ")
-    return rewritten(column, _MAY_BE_LIVE, escape_cell) if column.type == pa.string() else column
+    if column.type != pa.string():
+        return column
+    # Matching every value would take longer than writing it.
+    firsts = pc.utf8_slice_codeunits(column, 0, 1).unique().drop_null().to_pylist()
+    return column if all(map(str.isalnum, firsts)) else rewritten(column, _MAY_BE_LIVE, escape_cell)

@@ -14,6 +14,7 @@ from bench_pipeline.report.gold_status import (
     STATUS_LABELS,
     StatusLabel,
     address_of,
+    count_misses,
     coverage_sentences,
     cutoffs,
     found_beyond_headline,
@@ -93,7 +94,7 @@ def where_the_gold_went(run: StoredRun) -> Iterator[Block]:
 def every_miss(run: StoredRun) -> Iterator[Block]:
     every = cutoffs(run)
     depth = headline_cutoff(run) or max(every, default=None)
-    if not len(missed := misses(run, depth)):
+    if not (total := count_misses(run, depth)):
         return
     if not run.shows_gold:
         yield Paragraph("The missed papers are not listed, as this gold may not be redistributed.")
@@ -106,17 +107,18 @@ def every_miss(run: StoredRun) -> Iterator[Block]:
         )
     listing = None
     # Shallower depths are offered only where their rows push out none of the others.
-    if every and len(more := misses(run, every[0])) <= _MOST_ROWS_FOR_EVERY_DEPTH:
-        listing = _listing(run, more, len(missed), every, depth)
-    if listing is None or len(listing.rows) < len(more):
-        listing = _listing(run, missed, len(missed), [k for k in every if k >= (depth or 0)], depth)
+    if every and (more := count_misses(run, every[0])) <= _MOST_ROWS_FOR_EVERY_DEPTH:
+        listing = _listing(run, misses(run, every[0]), total, every, depth)
+    if listing is None or len(listing.rows) < more:
+        deeper = [k for k in every if k >= (depth or 0)]
+        listing = _listing(run, misses(run, depth, MOST_ROWS), total, deeper, depth)
     yield listing
 
 
 def _listing(
     run: StoredRun, missed: pa.Table, total: int, offered: list[int], depth: int | None
 ) -> Listing:
-    rows, titles = missed.slice(0, MOST_ROWS).to_pylist(), topic_titles(run)
+    rows, titles = missed.to_pylist(), topic_titles(run)
     choices = {k: f"Not within the first {k:,}" for k in offered}
     ranks = [row["position"] if row["status"] == FOUND else None for row in rows]
     return Listing.of(
