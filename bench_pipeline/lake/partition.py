@@ -17,6 +17,7 @@ from bench_pipeline.lake import row_groups
 from bench_pipeline.lake.record import FORMAT_VERSION, RECORD_KEY, VERSION_KEY, StageRecord
 from bench_pipeline.lake.stages import Graph
 from bench_pipeline.lake.tables import Table
+from bench_pipeline.remedy import Advice, remedy
 
 BLOCK_ROWS = 100_000
 """Few enough that a block's memory is reused for the next, and its hash tables stay in cache."""
@@ -85,6 +86,12 @@ class Partition:
     @property
     def retry_command(self) -> str:
         return f"bench-pipeline retry {self.benchmark} --date {self.run_date}"
+
+    def run_again(self, stage: str) -> Advice:
+        return remedy(
+            f"Run `{stage}` again, with `{self.retry_command}` or from the UI.",
+            f"Materialize all of {self} again.",
+        )
 
     def clear_cache(self) -> None:
         """Look at the files afresh from now on."""
@@ -270,8 +277,7 @@ class Partition:
 
     def _refusal(self, stage: str, condition: Condition, cause: str) -> NotCurrent:
         return NotCurrent(
-            f"Stage `{stage}` of {self} is {condition}: {cause}. "
-            f"Run `{stage}` again, with `{self.retry_command}` or from the UI.",
+            f"Stage `{stage}` of {self} is {condition}: {cause}. " + self.run_again(stage),
             stage,
             condition,
         )

@@ -7,6 +7,7 @@ from typing import Any
 
 from pydantic import BaseModel
 
+from bench_pipeline.remedy import Advice, Options
 from bench_pipeline.wording import Minor, Serious
 
 FORMAT_VERSION = 2
@@ -14,6 +15,11 @@ VERSION_KEY = "bench_pipeline.format_version"
 RECORD_KEY = "bench_pipeline.record"
 
 Figures = dict[str, int | float | str | None]
+
+
+class WarningInUI(BaseModel):
+    text: str
+    remedies: list[Options]
 
 
 class StageRecord(BaseModel):
@@ -42,22 +48,30 @@ class StageRecord(BaseModel):
     serious: list[str] = []
     minor: list[str] = []
     """Those of the warnings that come before, and after, the others of every stage."""
+    in_ui: dict[str, WarningInUI] = {}
+    """For each of the warnings that names a flag or a command."""
     figures: Figures = {}
     made_at: datetime
     version: str
 
     def add_warning(self, text: str, prefix: str = "") -> None:
-        if (whole := prefix + text) not in self.warnings:
+        if (whole := f"{prefix}{text}") not in self.warnings:
             self.warnings.append(whole)
             self.serious += [whole] * isinstance(text, Serious)
             self.minor += [whole] * isinstance(text, Minor)
+            if isinstance(text, Advice):
+                self.in_ui[whole] = WarningInUI(text=prefix + text.in_ui, remedies=text.remedies)
 
     def marked_warnings(self) -> list[str]:
-        """The warnings, as `Serious` or `Minor` as they were given."""
-        return [
+        """The warnings, as `Advice`, `Serious` or `Minor` as they were given."""
+        return list(map(self._marked, self.warnings))
+
+    def _marked(self, text: str) -> str:
+        if in_ui := self.in_ui.get(text):
+            return Advice.of(text, in_ui.text, in_ui.remedies)
+        return (
             Serious(text) if text in self.serious else Minor(text) if text in self.minor else text
-            for text in self.warnings
-        ]
+        )
 
 
 def fingerprint(value: object) -> str:

@@ -10,6 +10,7 @@ from bench_pipeline.config.run_options import RunOptions
 from bench_pipeline.errors import StageError
 from bench_pipeline.lake.partition import CONTROL, STATE_FILE, Partition
 from bench_pipeline.lake.record import FORMAT_VERSION
+from bench_pipeline.remedy import remedy
 
 
 class OpenRun(RunOptions):
@@ -82,8 +83,12 @@ class RunState(BaseModel):
             return cls()
         except ValidationError:
             raise StageError(
-                f"{path} is damaged. Delete it, then use `bench-pipeline run {partition.benchmark} "
-                f"--date {partition.run_date}` with the --systems that you want there."
+                f"{path} is damaged. Delete it, then "
+                + remedy(
+                    f"use `bench-pipeline run {partition.benchmark} --date {partition.run_date}` "
+                    "with the --systems that you want there.",
+                    f"materialize {partition} with the `systems` that you want there.",
+                )
             ) from None
         if state.format_version > FORMAT_VERSION:
             raise StageError(f"{path} was written by a later release. Upgrade bench-pipeline.")

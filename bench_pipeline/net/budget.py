@@ -4,6 +4,7 @@ A request is charged before it is sent, under a lock that all runs of the projec
 side by side cannot pass a cap together, and a run that is killed has not hidden any spending.
 """
 
+import math
 import threading
 from datetime import UTC, date, datetime, timedelta
 from pathlib import Path
@@ -11,6 +12,7 @@ from typing import NamedTuple
 
 from bench_pipeline.errors import ServiceError
 from bench_pipeline.net.ledger import Ledger
+from bench_pipeline.remedy import remedy
 
 DAYS = 30
 _DIGITS = 7
@@ -47,9 +49,10 @@ class Budget:
         run, in_30_days = spent or self.spent()
         if round(run + amount, _DIGITS) > self.max_cost:
             so_far = f", with the {dollars(run)} that this run has spent," if run else ""
+            flag = remedy("--max-cost", "`max_cost`", max_cost=math.floor(run + amount) + 1)
             return (
                 f"{dollars(amount)}{so_far} is over the `max_cost` of {dollars(self.max_cost)}. "
-                "Raise it with --max-cost or in the benchmark's spec, or ask for less."
+                "Raise it with " + flag + " or in the benchmark's spec, or ask for less."
             )
         if round(in_30_days + amount, _DIGITS) > self.max_cost_30_days:
             return (
@@ -73,7 +76,7 @@ class Budget:
 
         def check() -> None:
             if capped and (refusal := self.refusal(amount, self._spent())):
-                raise ServiceError(f"Stopped, since a further {refusal}")
+                raise ServiceError("Stopped, since a further " + refusal)
 
         with self._threads:
             self._todays().add(self._run, amount, check)

@@ -14,6 +14,7 @@ from bench_pipeline.net.depth_cap import CapCheck, DepthCap
 from bench_pipeline.net.faults import (
     Fault,
     Interrupted,
+    NoLongerReadable,
     NotJournalled,
     Throttled,
     WrongShape,
@@ -152,9 +153,9 @@ class Client:
             is_misread = not rejected and all(isinstance(one, WrongShape) for one in faults)
             if is_misread and self.journal.answers(key):
                 # It is the reading that has changed, and a new reply would fare no better.
-                raise ServiceError(
+                raise NoLongerReadable(
                     f"The journal's reply could be read before, and is now {faults[0]}. Fix the "
-                    "system's options, or pay for new replies with --refresh."
+                    "system's options."
                 )
             with self._claim_shared(self.journal, key):
                 shared = self.journal.shared_replies(key)

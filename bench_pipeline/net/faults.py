@@ -70,6 +70,10 @@ class DepthCapped(Exception):
     """The service serves no hits from this offset on. It ends a list, and is no failure."""
 
 
+class NoLongerReadable(ServiceError):
+    """The journal has a reply, which the present settings cannot read."""
+
+
 class NotJournalled(ServiceError):
     """A client that may not send was asked for something that the journal lacks."""
 

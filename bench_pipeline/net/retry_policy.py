@@ -17,6 +17,7 @@ from bench_pipeline.net.faults import (
 )
 from bench_pipeline.net.redaction import redact
 from bench_pipeline.net.service import Service
+from bench_pipeline.remedy import as_advice
 
 ATTEMPTS = 10
 """Where a fifth of all attempts fail, one request in ten million fails this often."""
@@ -46,7 +47,9 @@ class RetryPolicy:
     def check(self) -> None:
         """Raise if the service has been given up on."""
         if error := self._final_error:
-            raise ServiceError(str(error), transient=error.transient, temporary=error.temporary)
+            raise ServiceError(
+                as_advice(error), transient=error.transient, temporary=error.temporary
+            )
 
     def give_up(self, error: ServiceError) -> ServiceError:
         self._final_error = self._final_error or error

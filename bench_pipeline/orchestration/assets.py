@@ -129,24 +129,19 @@ def _run(
             raise dg.RetryRequested(len(RETRY_WAITS), wait) from error
         log_failure(stage.name)
         raise dg.Failure(
-            _reworded(str(error), context, locked, names),
+            for_the_ui(error, names, context.run.run_config),
             metadata={"exit_status": error.exit_status, MESSAGE: str(error)},
             allow_retries=False,
         ) from None
     seconds = None if record.made_at < started else (datetime.now(UTC) - started).total_seconds()
     log_stage(locked.partition, stage.name, seconds)
-    for warning in record.warnings:
-        context.log.warning(_reworded(warning, context, locked, names))
+    for warning in _warnings(context, record, names):
+        context.log.warning(warning)
     return record
 
 
-def _reworded(
-    message: str, context: dg.AssetExecutionContext, locked: LockedPartition, names: Names
-) -> str:
-    config = context.run.run_config
-    spec = current_spec(locked.project, locked.partition.benchmark)
-    systems = [*getattr(context.resources, names.options).systems, *(spec.systems if spec else ())]
-    return for_the_ui(message, names, config, dict.fromkeys(systems))
+def _warnings(context: dg.AssetExecutionContext, record: StageRecord, names: Names) -> list[str]:
+    return [for_the_ui(text, names, context.run.run_config) for text in record.marked_warnings()]
 
 
 def _materializations(
@@ -156,8 +151,7 @@ def _materializations(
     project, partition = locked
     of_stage = stage_metadata(partition, record)
     if record.warnings:
-        reworded = (_reworded(warning, context, locked, names) for warning in record.warnings)
-        of_stage["warnings"] = dg.MetadataValue.text("\n".join(reworded))
+        of_stage["warnings"] = dg.MetadataValue.text("\n".join(_warnings(context, record, names)))
     if record.stage == "report":
         report = report_metadata(project, partition)
         yield scores_materialization(partition, record, report, names)

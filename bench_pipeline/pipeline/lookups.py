@@ -8,6 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from bench_pipeline.pipeline.partition_run.stage_run import StageRun
+from bench_pipeline.remedy import remedy
 from bench_pipeline.resolution.resolver import STATES, Resolver
 
 
@@ -31,7 +32,8 @@ def resolver_for(
         run.warn(
             f"Look-ups failed for {resolver.unanswered:,} {rows}, so matches may be missed and "
             f"dates unknown. {' '.join(resolver.failures.values())} "
-            "`bench-pipeline retry` looks them up again."
+            + remedy("`bench-pipeline retry`", f"Materializing {run.partition}")
+            + " looks them up again."
         )
 
 

@@ -8,6 +8,7 @@ from bench_pipeline.lake.partition import Partition
 from bench_pipeline.lake.run_state import RunState
 from bench_pipeline.pipeline.partition_run.answers import as_answered
 from bench_pipeline.pipeline.topics import Warn
+from bench_pipeline.remedy import refresh_command
 
 _CUTOFF = ("cutoff", "cutoff_is_year")
 
@@ -21,12 +22,10 @@ def as_asked_then(
         return tables
     old = {row["topic"]: row for row in then.read("topics").to_pylist()}
     new = {row["topic"]: row for row in tables["topics"].to_pylist()}
-    remedy = (
-        f"To ask as the spec is now: `bench-pipeline run {partition.benchmark} --date "
-        f"{partition.run_date} --refresh {','.join(state.systems)}`."
-    )
+    refresh = refresh_command(partition.benchmark, partition.run_date, state.systems)
+    remedy = "To ask as the spec is now: " + refresh + "."
     if not old.keys() & new.keys():
-        raise InputError(f"None of the benchmark's topics was asked on {then.run_date}. {remedy}")
+        raise InputError(f"None of the benchmark's topics was asked on {then.run_date}. " + remedy)
     topics = [
         new.get(topic, row) | {key: row[key] for key in _CUTOFF} for topic, row in old.items()
     ]
@@ -45,7 +44,7 @@ def as_asked_then(
         (old.keys() - new.keys(), f"Topics of {day} that the benchmark has lost are not scored"),
     ):
         if found:
-            warn(f"{what}: {len(found):,}, such as {min(found)}. {remedy}")
+            warn(f"{what}: {len(found):,}, such as {min(found)}. " + remedy)
     return tables | {
         "gold": tables["gold"].filter(asked),
         "topics": pa.Table.from_pylist(topics, tables["topics"].schema),

@@ -17,6 +17,7 @@ from bench_pipeline.identity.columns import present
 from bench_pipeline.net.client import Client
 from bench_pipeline.net.workers import in_order
 from bench_pipeline.progress import progress
+from bench_pipeline.remedy import remedy
 from bench_pipeline.resolution.cache import SCHEMA, AnswerCache
 from bench_pipeline.resolution.enrichment import enrich
 from bench_pipeline.resolution.lookups import LOOKUPS, SERVICES, Lookup, ResolverName
@@ -138,7 +139,9 @@ class Resolver:
             raise ServiceError(
                 f"Identifiers such as {lookup.kind}:{batch[0]} could not be looked up. {error} "
                 f"Its settings are under `resolvers: {lookup.resolver}:` in data/systems.yaml. "
-                "To go on without it, pass --allow-incomplete, or give the spec `resolve: false`.",
+                "To go on without it, "
+                + remedy("pass --allow-incomplete", "set `allow_incomplete`", allow_incomplete=True)
+                + ", or give the spec `resolve: false`.",
                 transient=error.transient,
                 temporary=error.temporary,
             ) from None

@@ -1,6 +1,7 @@
 """What earlier runs decide of this one, which its flags and files do not show."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from bench_pipeline.config.project import Project
 from bench_pipeline.config.run_options import RunOptions
@@ -9,6 +10,7 @@ from bench_pipeline.lake.run_state import RunState
 from bench_pipeline.pipeline.partition_run.answers import source_of
 from bench_pipeline.pipeline.partition_run.fingerprints import affecting_results, changed_keys
 from bench_pipeline.pipeline.partition_run.selection import present_settings, select, spec_for
+from bench_pipeline.remedy import refresh_command
 
 
 def carried_over(project: Project, partition: Partition, asked: RunOptions) -> Iterator[str]:
@@ -24,7 +26,7 @@ def carried_over(project: Project, partition: Partition, asked: RunOptions) -> I
 def differences(project: Project, partition: Partition, state: RunState) -> Iterator[str]:
     """Where the stored answers are kept, although the project would now ask otherwise."""
     spec, then = project.benchmark(partition.benchmark), spec_for(project, partition, state)
-    command = f"bench-pipeline run {partition.benchmark} --date {partition.run_date}"
+    refresh = partial(refresh_command, partition.benchmark, partition.run_date)
     for name in state.options.standing:
         now = present_settings(project, spec, state, name)
         if source_of(project, spec, now) != state.sources[name]:
@@ -32,12 +34,12 @@ def differences(project: Project, partition: Partition, state: RunState) -> Iter
             what = f"`{'`, `'.join(keys)}` has" if keys else "files have"
             yield (
                 f"{name} keeps the answers that it gave for {partition.run_date}, although its "
-                f"{what} changed since. To replace them: `{command} --refresh {name}`."
+                f"{what} changed since. To replace them: " + refresh([name]) + "."
             )
     if keys := [key for key in state.pinned if getattr(spec, key) != getattr(then, key)]:
         yield (
             f"{partition} keeps the `{'`, `'.join(keys)}` that its answers were asked with. To ask "
-            f"as the spec is now: `{command} --refresh {','.join(state.systems)}`."
+            "as the spec is now: " + refresh(state.systems) + "."
         )
 
 

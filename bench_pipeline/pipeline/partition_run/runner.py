@@ -24,6 +24,7 @@ from bench_pipeline.pipeline.partition_run.notices import differences
 from bench_pipeline.pipeline.partition_run.selection import as_last_asked, select
 from bench_pipeline.pipeline.partition_run.stage_run import StageRun
 from bench_pipeline.pipeline.partition_run.validation import check_spec
+from bench_pipeline.remedy import remedy
 
 
 def run_stage(
@@ -54,8 +55,9 @@ def run_stage(
         state.unfinished.pop(stage.name, None)
         state.note_seen(partition, stage.name)
         if stage.name == SEARCH_STAGE:
-            kept = differences(project, partition, state)
-            record = record.model_copy(update={"warnings": [*record.warnings, *kept]})
+            record = record.model_copy(deep=True)
+            for kept in differences(project, partition, state):
+                record.add_warning(kept)
         if stage.name == list(partition.graph.stages)[-1]:
             _close(partition, state)
         state.save(partition)
@@ -86,8 +88,7 @@ def _make_if_changed(
     for name in graph.ancestors[stage.name]:
         if why := why_outdated(project, partition, graph.stages[name], state):
             raise StageError(
-                f"Stage `{name}` of {partition} was made {why}. "
-                f"Run `{name}` again, with `{partition.retry_command}` or from the UI."
+                f"Stage `{name}` of {partition} was made {why}. " + partition.run_again(name)
             )
     if is_unchanged(project, partition, stage, state):
         return partition.record(stage.name)
@@ -135,6 +136,7 @@ def _explaining_disk_errors(partition: Partition) -> Iterator[None]:
         if error.errno and not error.filename:
             error.filename = partition.lake.root.parent
         raise StageError(
-            f"{disk_error(error)} Earlier tables are whole, and `{partition.retry_command}` "
-            "goes on from them."
+            f"{disk_error(error)} Earlier tables are whole, and "
+            + remedy(f"`{partition.retry_command}`", f"materializing {partition}")
+            + " goes on from them."
         ) from None

@@ -23,6 +23,7 @@ from bench_pipeline.pipeline.partition_run.answers import (
 from bench_pipeline.pipeline.partition_run.dates import today
 from bench_pipeline.pipeline.partition_run.fingerprints import freeze, stored_settings
 from bench_pipeline.pipeline.partition_run.sets import as_set_if_strategy
+from bench_pipeline.remedy import remedy
 
 
 class _Answered(NamedTuple):
@@ -178,7 +179,7 @@ def _names(
     if not names:
         raise InputError(
             f"Benchmark '{partition.benchmark}' has no system. List some under `systems:` in its "
-            "spec, or pass --systems."
+            "spec, or " + remedy("pass --systems.", "set `systems`.")
         )
     return list(dict.fromkeys(names))
 
@@ -190,8 +191,13 @@ def _to_refresh(
     for name in asked.refresh:
         if name not in known:
             exists = name in spec.systems or name in project.systems_file.systems
-            advice = "Add it with --systems." if exists else suggestion(name, known)
-            raise InputError(f"--refresh: '{name}' is not in this run. {advice}")
+            flag = remedy(
+                "--systems", "`systems`", systems=[*(asked.systems or spec.systems), name]
+            )
+            advice = "Add it with " + flag + "." if exists else suggestion(name, known)
+            raise InputError(
+                remedy("--refresh", "`refresh`") + f": '{name}' is not in this run. " + advice
+            )
     # A refresh that failed ends when --systems leaves it out, and the stored answers stay.
     carried_on = [
         name

@@ -23,8 +23,10 @@ from bench_pipeline.pipeline.partition_run.answers import (
     sources_in,
     stored,
 )
+from bench_pipeline.pipeline.partition_run.dates import today
 from bench_pipeline.pipeline.partition_run.fingerprints import affecting_results, freeze
 from bench_pipeline.pipeline.partition_run.selection import spec_for, systems_of
+from bench_pipeline.remedy import Advice, refresh_flag, remedy
 
 
 class StageRun:
@@ -104,6 +106,13 @@ class StageRun:
     def warn(self, text: str) -> None:
         self._record.add_warning(text, self._warning_prefix)
 
+    def how_to_ask(self, system: str) -> Advice:
+        """The remedy for a system that keeps its answers."""
+        if self.run_date < today():
+            return "Use " + refresh_flag(system) + " to ask it anew."
+        flag = remedy("--systems", "`systems`", systems=[*self.options.systems, system])
+        return "Add it to " + flag + " to ask it."
+
     def with_warning_prefix(self, prefix: str) -> Self:
         prefixed = copy(self)
         prefixed._warning_prefix = prefix
@@ -123,7 +132,8 @@ class StageRun:
             others = {*asked, *then.systems.keys() - set(copied)}
             for text in then.marked_warnings():
                 if others.isdisjoint(re.findall(r"\w(?:[\w.-]*\w)?", text)):
-                    self.warn(type(text)(text.removeprefix(self._warning_prefix)))
+                    has_prefix = text.startswith(self._warning_prefix)
+                    self._record.add_warning(text, "" if has_prefix else self._warning_prefix)
 
     def _stored_for(self, system: str) -> Partition | None:
         if system not in self.options.standing and system not in self.options.kept:

@@ -15,6 +15,7 @@ from bench_pipeline.pipeline.partition_run.dates import today
 from bench_pipeline.pipeline.search.estimate import Estimate, Estimator
 from bench_pipeline.pipeline.search.run_systems import RunSystems
 from bench_pipeline.pipeline.search.strategy_checks import check_strategies
+from bench_pipeline.remedy import every_cause, remedy
 from bench_pipeline.systems.embedded.engine import CorpusEngine
 from bench_pipeline.systems.file import File
 from bench_pipeline.systems.protocol import Query
@@ -49,7 +50,7 @@ def authorize_spending(
     if refusals := [
         text for text in (over_a_cap(run_systems, paid), needs_consent(run_systems, paid)) if text
     ]:
-        raise InputError("\n".join(refusals))
+        raise InputError(every_cause(refusals))
     for name in {estimate.system for estimate in paid}:
         write_text(_consent_path(run_systems, name), run_systems.run.options.run)
 
@@ -66,8 +67,9 @@ def over_a_cap(run_systems: RunSystems, paid: Sequence[Estimate]) -> str | None:
         return None
     name = run_systems.run.benchmark
     return (
-        f"The cost of {name} ({_by_system(paid)}) is too high: {refusal} "
-        f"`bench-pipeline plan {name}` shows the sums."
+        f"The cost of {name} ({_by_system(paid)}) is too high: "
+        + refusal
+        + f" `bench-pipeline plan {name}` shows the sums."
     )
 
 
@@ -77,19 +79,22 @@ def needs_consent(run_systems: RunSystems, paid: Sequence[Estimate]) -> str | No
     if run.options.yes or not new:
         return None
     cost = f"up to {dollars(sum(one.dollars for one in new))} ({_by_system(new)})"
-    consent = "To pay, add --yes."
+    consent = " To pay, " + remedy("add --yes.", "set `agree_to_pay`.", yes=True)
     earlier = max(filter(None, (_answered_on(run_systems, one) for one in new)), default=None)
-    command = f"bench-pipeline run {run.benchmark} --date"
-    free = f" `{command} {earlier}` scores the replies of that day for free." if earlier else ""
+    command = remedy(
+        f"`bench-pipeline run {run.benchmark} --date {earlier}`",
+        f"Materializing {run.benchmark} on {earlier}",
+    )
+    free = " " + command + " scores the replies of that day for free." if earlier else ""
     if run.run_date < today() and not run.options.on_time:
         return (
             f"{run.run_date} is past, and a live index answers as it is today. Asking for "
-            f"{run.benchmark} under that date would cost {cost}.{free} {consent}"
+            f"{run.benchmark} under that date would cost {cost}." + free + consent
         )
     if earlier:
         return (
             f"{run.benchmark} was answered on {earlier}, and asking again for {run.run_date} "
-            f"would cost {cost}.{free} {consent}"
+            f"would cost {cost}." + free + consent
         )
     return None
 

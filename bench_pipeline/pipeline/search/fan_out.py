@@ -11,12 +11,12 @@ import pyarrow as pa
 
 from bench_pipeline.errors import BenchError, InputError, ServiceError, StageError
 from bench_pipeline.net.client import Client, ReplayingClient, Usage
-from bench_pipeline.net.faults import Interrupted, NotJournalled
+from bench_pipeline.net.faults import Interrupted, NoLongerReadable, NotJournalled
 from bench_pipeline.net.workers import GRACE, in_order, join
-from bench_pipeline.pipeline.partition_run.dates import today
 from bench_pipeline.pipeline.partition_run.stage_run import StageRun
 from bench_pipeline.pipeline.search.run_systems import RunSystems
 from bench_pipeline.progress import progress
+from bench_pipeline.remedy import as_advice, every_cause, refresh_flag, remedy
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -153,15 +153,19 @@ class FanOut:
         lines = [self._summary(name) for name in failed]
         if errors:
             kind = InputError if isinstance(errors[0], InputError) else StageError
-            raise kind("\n".join(dict.fromkeys([*map(str, errors), *lines])))
+            raise kind(every_cause([*errors, *lines]))
         if lines and not self._run.options.allow_incomplete:
             failures = [error for name in failed for error in self._failures[name][0]]
-            remedy = (
-                f"Every reply so far is kept. `{self._run.partition.retry_command}` sends only "
-                "what is missing; --allow-incomplete scores what there is."
+            partition = self._run.partition
+            advice = (
+                "\nEvery reply so far is kept. "
+                + remedy(f"`{partition.retry_command}`", f"Materializing {partition}")
+                + " sends only what is missing; "
+                + remedy("--allow-incomplete", "`allow_incomplete`", allow_incomplete=True)
+                + " scores what there is."
             )
             raise ServiceError(
-                "\n".join([*lines, remedy]),
+                every_cause(lines) + advice,
                 transient=all(error.transient for error in failures),
                 temporary=all(error.temporary for error in failures),
             )
@@ -172,16 +176,14 @@ class FanOut:
         failures, asked = self._failures[name]
         (commonest, _), *others = Counter(map(str, failures)).most_common()
         more = f" (The commonest of {len(others) + 1:,} errors.)" if others else ""
-        return f"{name}: {len(failures):,} of {asked:,} {self._noun} failed. {commonest}{more}"
+        error = next(one for one in failures if str(one) == commonest)
+        cause = as_advice(error)
+        if isinstance(error, NoLongerReadable):
+            cause += " Or pay for new replies with " + refresh_flag(name) + "."
+        return f"{name}: {len(failures):,} of {asked:,} {self._noun} failed. " + cause + more
 
     def not_answered(self, name: str) -> InputError:
-        is_past = self._run.run_date < today()
         return InputError(
             f"System '{name}' is in {self._run.partition} from an earlier run, but has not "
-            f"answered all the {self._noun} as they are now. "
-            + (
-                f"Use --refresh {name} to ask it anew."
-                if is_past
-                else "Add it to --systems to ask it."
-            )
+            f"answered all the {self._noun} as they are now. " + self._run.how_to_ask(name)
         )

@@ -15,6 +15,7 @@ from bench_pipeline.lake.run_state import OpenRun
 from bench_pipeline.net.budget import Budget
 from bench_pipeline.net.faults import NotJournalled
 from bench_pipeline.net.journal import Journal
+from bench_pipeline.remedy import remedy
 from bench_pipeline.systems.protocol import ProbedSystem
 from bench_pipeline.systems.registry import make_system
 from bench_pipeline.systems.remote import RemoteSystem
@@ -104,8 +105,9 @@ class RunSystems:
             if traits[0] != traits[1] and one.journal_name() == other.journal_name():
                 yield (
                     f"{one.name} and {other.name} send the same requests to one address, so they "
-                    "share their replies, whatever the key or --refresh. To ask them apart, give "
-                    "one a `revision`."
+                    "share their replies, whatever the key or "
+                    + remedy("--refresh", "`refresh`")
+                    + ". To ask them apart, give one a `revision`."
                 )
 
     def probe(self, name: str, unasked: list[Paper], paper: Paper) -> bool | None:

@@ -17,6 +17,7 @@ from bench_pipeline.lake.partition import NotCurrent, Partition
 from bench_pipeline.net.client import ReplyId
 from bench_pipeline.pipeline.partition_run.stage_run import StageRun
 from bench_pipeline.pipeline.search.run_systems import RunSystems
+from bench_pipeline.remedy import remedy
 from bench_pipeline.systems.suspicions import Assessment
 
 MEANINGS: dict[Suspicion, str] = {
@@ -92,15 +93,21 @@ def flag_probes(
 
 def report_suspects(run: StageRun, name: str, rows: pa.Table, noun: str) -> None:
     suspect = rows.filter(rows["suspect"].is_valid())
-    remedy = "check its files and settings"
+    advice = "check its files and settings"
     if pc.sum(suspect["requests"], min_count=0).as_py():
         run.mark_suspect(name)
-        remedy = f"once it is well, `{run.partition.retry_command}` asks for them again"
+        retry = remedy(
+            f"`{run.partition.retry_command}`",
+            f"materializing {run.partition} with `ask_again`",
+            ask_again=True,
+        )
+        advice = "once it is well, " + retry + " asks for them again"
     for reason, count in Counter(suspect["suspect"].to_pylist()).items():
         run.warn(
             f"{name}: suspect replies. {count:,} of {len(rows):,} {noun} {MEANINGS[reason]}. They "
-            f"are scored as they are; {remedy}. If this is normal for it, set "
-            f"`tolerate: [{reason}]` in systems.yaml."
+            "are scored as they are; "
+            + advice
+            + f". If this is normal for it, set `tolerate: [{reason}]` in systems.yaml."
         )
 
 

@@ -7,7 +7,9 @@ from datetime import date
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from bench_pipeline.remedy import refresh_flag
 from bench_pipeline.systems.unread import sum_unread
+from bench_pipeline.systems.vendors.pubmed import stored_with_operators
 
 _MOST_SERVICE_WARNINGS = 3
 
@@ -17,10 +19,10 @@ def search_warnings(
 ) -> Iterator[str]:
     for text in (
         *_cut_lists(searches),
-        *_from_the_service(searches),
-        *_of_age(searches, run_date, refreshed_at),
+        *_from_the_service(name, searches),
+        *_of_age(name, searches, run_date, refreshed_at),
     ):
-        yield f"{name}: {text}"
+        yield f"{name}: " + text
 
 
 def _cut_lists(searches: pa.Table) -> Iterator[str]:
@@ -37,17 +39,21 @@ def _cut_lists(searches: pa.Table) -> Iterator[str]:
             yield f"{len(cut):,} of {len(searches):,} lists end by {deepest:,} hits: {cause}."
 
 
-def _from_the_service(searches: pa.Table) -> Iterator[str]:
+def _from_the_service(name: str, searches: pa.Table) -> Iterator[str]:
     unread, others = sum_unread(pc.list_flatten(searches["warnings"]).to_pylist())
     yield from unread
     counts = Counter(others)
+    # The table holds only this warning's text, without its remedy.
+    advice = stored_with_operators(name)
     for text, count in counts.most_common(_MOST_SERVICE_WARNINGS):
-        yield f"{text} ({count:,} of {len(searches):,} queries)"
+        yield (advice if text == advice else text) + f" ({count:,} of {len(searches):,} queries)"
     if (more := len(counts) - _MOST_SERVICE_WARNINGS) > 0:
         yield f"the `searches` table has each query's warnings, with {more:,} more."
 
 
-def _of_age(searches: pa.Table, run_date: date, refreshed_at: float | None) -> Iterator[str]:
+def _of_age(
+    name: str, searches: pa.Table, run_date: date, refreshed_at: float | None
+) -> Iterator[str]:
     milliseconds = searches["fetched_at"].drop_null().cast(pa.int64())
     # By arithmetic, as Arrow's own time zones need a database that Windows lacks.
     days = pc.divide(milliseconds, 86_400_000).cast(pa.int32()).cast(pa.date32())
@@ -65,5 +71,5 @@ def _of_age(searches: pa.Table, run_date: date, refreshed_at: float | None) -> I
     ):
         yield (
             "an unfinished refresh was carried on, not begun again. Once a run has reached its "
-            "report, --refresh asks anew."
+            "report, " + refresh_flag(name) + " asks anew."
         )

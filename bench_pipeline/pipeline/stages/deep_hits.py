@@ -17,7 +17,6 @@ from bench_pipeline.lake.columns import (
 from bench_pipeline.lake.record import Figures
 from bench_pipeline.lake.stages import Stage
 from bench_pipeline.lake.tables import Table
-from bench_pipeline.pipeline.partition_run.dates import today
 from bench_pipeline.pipeline.partition_run.stage_run import StageRun
 from bench_pipeline.pipeline.search.queries import queries_for
 from bench_pipeline.pipeline.search.reruns import search_and_pool
@@ -78,10 +77,9 @@ def _answered_before(run: StageRun, name: str, queries: list[Query]) -> list[Que
         for row in block.select(["topic", "query_no"]).to_pylist()
     }
     if new := {query.topic for query in queries if (query.topic, query.number) not in answered}:
-        flag = "--refresh" if run.run_date < today() else "--systems"
         run.warn(
             f"{name} was not asked about {len(new):,} of the topics with a miss, since it is here "
-            f"from an earlier run. Add it to {flag} to ask it."
+            "from an earlier run. " + run.how_to_ask(name)
         )
     return [query for query in queries if query.topic not in new]
 

@@ -9,6 +9,7 @@ from bench_pipeline.identity.columns import table_to_papers
 from bench_pipeline.pipeline.partition_run.stage_run import StageRun
 from bench_pipeline.pipeline.search.queries import queries_for
 from bench_pipeline.pipeline.strategies.asking import Trial
+from bench_pipeline.remedy import refresh_flag
 from bench_pipeline.scoring.relevance import ANY_GRADE, is_relevant, relevant_rows
 from bench_pipeline.scoring.series import Row
 from bench_pipeline.strategies.reading import read_strategy
@@ -54,7 +55,8 @@ def trials_of(
                 run.warn(
                     f"{name}: on {run.run_date} the strategy of topic '{query.topic}' went to "
                     "PubMed unread, as one term, so its figures mean nothing. "
-                    f"--refresh {name} runs it line by line."
+                    + refresh_flag(name)
+                    + " runs it line by line."
                 )
                 continue
             pmids = sorted({pmid for paper in papers[query.topic] for pmid in paper.pmids}, key=int)

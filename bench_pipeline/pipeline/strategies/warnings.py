@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from bench_pipeline.pipeline.strategies.findings import Findings
+from bench_pipeline.remedy import refresh_flag
 from bench_pipeline.scoring.series import Row
 from bench_pipeline.strategies.tree import EFFECTS
 from bench_pipeline.wording import counted, listing
@@ -18,7 +19,7 @@ def strategy_warnings(findings: Findings, run_date: str) -> Iterator[str]:
     where = f"{trial.system}: in the strategy of topic '{trial.query.topic}'"
     where += f" (query {trial.query.number})" * (trial.query.number > 1)
     for text in (*_of_the_lines(findings.lines), *_of_the_trial(findings, run_date)):
-        yield f"{where}, {text}"
+        yield f"{where}, " + text
 
 
 def _of_the_lines(lines: list[Row]) -> Iterator[str]:
@@ -57,10 +58,11 @@ def _of_the_trial(findings: Findings, run_date: str) -> Iterator[str]:
     if not findings.attribution:
         yield (
             f"not every line has an answer of {run_date}, so none is blamed for a miss. "
-            f"--refresh {trial.system} asks anew."
+            + refresh_flag(trial.system)
+            + " asks anew."
         )
     elif findings.unasked:
         yield (
             f"the lines were not tested on {counted(len(findings.unasked), 'paper')} that joined "
-            f"the gold after {run_date}. --refresh {trial.system} asks anew."
+            f"the gold after {run_date}. " + refresh_flag(trial.system) + " asks anew."
         )

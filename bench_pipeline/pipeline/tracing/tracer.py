@@ -16,6 +16,7 @@ from bench_pipeline.pipeline.tracing.lists import listed_gold
 from bench_pipeline.pipeline.tracing.probes import new_probes, stored_probes
 from bench_pipeline.pipeline.tracing.sources import TraceSources
 from bench_pipeline.pipeline.tracing.trace_run import TraceRun
+from bench_pipeline.remedy import refresh_flag
 from bench_pipeline.scoring.funnel.cutoff import headline_of
 from bench_pipeline.scoring.funnel.steps import Presence, Step
 from bench_pipeline.scoring.rankings.from_pool import judgments_of
@@ -126,7 +127,8 @@ class Tracer:
             run.warn(
                 f"{name} was not asked about {counted(len(unasked), 'topic')}, as {owner} keeps "
                 f"its answers of {run.run_date}, so no step is blamed there. "
-                f"--refresh {owner} asks both anew."
+                + refresh_flag(owner)
+                + " asks both anew."
             )
         return [query for query in queries if query.topic in answered]
 

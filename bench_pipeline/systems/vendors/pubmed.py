@@ -7,6 +7,7 @@ from pydantic import Field
 from bench_pipeline.config.fields import Model
 from bench_pipeline.identity.paper import Paper
 from bench_pipeline.net.messages import Request
+from bench_pipeline.remedy import Advice, refresh_flag
 from bench_pipeline.strategies.reading import read_strategy
 from bench_pipeline.systems.protocol import Query, Results
 from bench_pipeline.systems.remote import RemoteSystem
@@ -25,10 +26,12 @@ from bench_pipeline.systems.vendors.pubmed_syntax import (
 )
 from bench_pipeline.systems.vendors.wording import as_sent
 
-STORED_WITH_OPERATORS = (
-    "This date's stored reply is to the query with its `or` or `not`, which PubMed may have read "
-    "as operators. --refresh asks again without them."
-)
+
+def stored_with_operators(system: str) -> Advice:
+    return (
+        "This date's stored reply is to the query with its `or` or `not`, which PubMed may have "
+        "read as operators. " + refresh_flag(system) + " asks again without them."
+    )
 
 
 class PubMed(RemoteSystem):
@@ -50,7 +53,7 @@ class PubMed(RemoteSystem):
                 return as_sent(whole, query, text, *syntax_warnings(text, whole.translation))
         elif text != query.text and self._is_stored(query, query.text):
             # An earlier release sent it so, and a past date cannot be asked for again.
-            text, stored = query.text, STORED_WITH_OPERATORS
+            text, stored = query.text, stored_with_operators(self.name)
         check_wildcards(text)
         results = self.client.fetch(self._request(query, text), read_search)
         if len(results.papers) < min(query.depth, results.total or 0):

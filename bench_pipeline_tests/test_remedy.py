@@ -1,0 +1,31 @@
+from datetime import UTC, datetime
+
+from bench_pipeline.errors import InputError
+from bench_pipeline.lake.record import StageRecord
+from bench_pipeline.remedy import every_cause, refresh_flag, remedy
+
+
+def test_causes_share_one_remedy_that_names_no_other_system():
+    message = every_cause(
+        [
+            "one failed.",
+            InputError("Use " + refresh_flag("two")),
+            refresh_flag("three"),
+            refresh_flag("three"),
+            remedy("a", "A", max_cost=7),
+            remedy("b", "B", max_cost=2),
+        ]
+    )
+    assert message == "one failed.\nUse --refresh two\n--refresh three\na\nb"
+    assert message.in_ui == "one failed.\nUse `refresh`\n`refresh`\nA\nB"
+    assert message.remedies == [{"refresh": ["two", "three"], "max_cost": 7}]
+
+
+def test_a_record_stores_a_remedy_with_the_prefix_of_its_warning():
+    empty = {key: {} for key in ("inputs", "settings", "spec", "systems")}
+    record = StageRecord(stage="trace", made_at=datetime.now(UTC), version="1", **empty)
+    record.add_warning(refresh_flag("one") + " asks anew.", "Trace: ")
+    (warning,) = StageRecord.model_validate_json(record.model_dump_json()).marked_warnings()
+    assert warning == "Trace: --refresh one asks anew."
+    assert warning.in_ui == "Trace: `refresh` asks anew."
+    assert warning.remedies == [{"refresh": ["one"]}]
