@@ -26,9 +26,7 @@ check: $(VENV)/.all  ## Style, types and the direction of imports
 	$(BIN)/lint-imports
 
 docs: $(VENV)/.test  ## Write the generated references, JSON Schemas and list of public names again
-	$(BIN)/python -m bench_pipeline_tests.manual.generated
-	$(BIN)/python -m bench_pipeline_tests.scoring.measures.test_measures_page
-	$(BIN)/python -m bench_pipeline_tests.promises.surface
+	$(BIN)/python -m scripts.write_docs
 
 lock: $(VENV)/.uv  ## Pin every dependency after a change to pyproject.toml
 	$(BIN)/uv pip compile --quiet pyproject.toml --universal --python-version 3.11 --all-extras \

@@ -64,3 +64,10 @@ def study(tmp_path):
 
     with small_study(tmp_path) as made:
         yield made
+
+
+@pytest.fixture
+def two(tmp_path):
+    from bench_pipeline_tests.two_files import TwoFiles
+
+    return TwoFiles(tmp_path)

@@ -2,7 +2,7 @@
 
 import re
 
-from bench_pipeline_tests.manual.generated import ROOT
+from scripts import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 

@@ -12,8 +12,9 @@ from bench_pipeline.config.yaml_file import load_model
 from bench_pipeline.graph import lake_of
 from bench_pipeline.lake.views import query_lake
 from bench_pipeline_tests.commands import bench
-from bench_pipeline_tests.manual.generated import ROOT, generated_files
 from bench_pipeline_tests.manual.pages import PAGES, blocks
+from scripts import ROOT
+from scripts.references import generated_files
 
 
 def test_generated_files_are_current():

@@ -1,4 +1,4 @@
-from bench_pipeline_tests.promises.surface import promised, surface
+from scripts.surface import promised, surface
 
 
 def test_all_that_was_released_is_still_there():

@@ -1,8 +1,7 @@
-"""The public surface, a line a promise. Run this module to add what is new to `surface.txt`."""
+"""The public surface, a line a promise."""
 
 import dataclasses
 import inspect
-from pathlib import Path
 
 import typer
 
@@ -14,9 +13,10 @@ from bench_pipeline.orchestration.resources import RunOptionsResource
 from bench_pipeline.pipeline.monitoring.checks import CHECKS
 from bench_pipeline.scoring.measures.declarations import DECLARATIONS
 from bench_pipeline.systems.registry import KINDS, kind_named
-from bench_pipeline_tests.manual.generated import MODELS, keys_of
+from scripts import ROOT
+from scripts.references import MODELS, keys_of
 
-PROMISED = Path(__file__).with_name("surface.txt")
+PROMISED = ROOT / "bench_pipeline_tests/promises/surface.txt"
 
 
 def _parameters(name, function):
@@ -68,7 +68,3 @@ def surface():
 
 def promised():
     return set(PROMISED.read_text(encoding="utf-8").splitlines())
-
-
-if __name__ == "__main__":
-    PROMISED.write_text("\n".join(sorted(promised() | surface())) + "\n", "utf-8", newline="\n")

@@ -1,7 +1,8 @@
+"""A project of two run files, with room for judgments."""
+
 import csv
 import json
 
-import pytest
 import yaml
 from typer.testing import CliRunner
 
@@ -47,8 +48,3 @@ class TwoFiles:
     def rows(self, path=None):
         with (path or self.judged).open(encoding="utf-8-sig", newline="") as file:
             return list(csv.DictReader(file))
-
-
-@pytest.fixture
-def two(tmp_path):
-    return TwoFiles(tmp_path)

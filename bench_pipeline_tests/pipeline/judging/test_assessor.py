@@ -6,8 +6,8 @@ from bench_pipeline.errors import InputError, ServiceError
 from bench_pipeline.pipeline.judging.rubric import grade_in
 from bench_pipeline.report.sections.finding import finding
 from bench_pipeline.report.terminal.run import run_text
-from bench_pipeline_tests.judging.conftest import TwoFiles
 from bench_pipeline_tests.stand_ins.chat import Chat
+from bench_pipeline_tests.two_files import TwoFiles
 
 
 @pytest.fixture

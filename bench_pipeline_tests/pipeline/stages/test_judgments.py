@@ -4,7 +4,7 @@ from bench_pipeline.errors import InputError
 from bench_pipeline.graph import GRAPH
 from bench_pipeline.report.sections.finding import finding
 from bench_pipeline.report.terminal.run import run_as_dict, run_text
-from bench_pipeline_tests.judging.conftest import TwoFiles
+from bench_pipeline_tests.two_files import TwoFiles
 
 HEADER = "topic,pmid,grade,assessor"
 

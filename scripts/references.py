@@ -1,8 +1,7 @@
-"""Files that are generated from the code. `make docs` writes them again."""
+"""Files that are generated from the code."""
 
 import json
 import re
-from pathlib import Path
 from typing import get_args
 
 import pyarrow as pa
@@ -17,8 +16,9 @@ from bench_pipeline.config.systems import ServiceSettings, SystemSettings, Syste
 from bench_pipeline.formats.datasets.golden_set import GoldenSet
 from bench_pipeline.graph import GRAPH
 from bench_pipeline.identity.columns import PAPER_COLUMNS
+from scripts import ROOT
+from scripts.measures_page import measures_page
 
-ROOT = Path(__file__).parents[2]
 MODELS = {"benchmark": Benchmark, "systems": SystemsFile, "golden": GoldenSet}
 _MARKED = re.compile(r"(<!-- generated: (\w+) -->\n).*?(<!-- end -->)", re.DOTALL)
 
@@ -120,9 +120,4 @@ def generated_files():
     for page in ("docs/specs.md", "docs/tables.md", "docs/commands.md"):
         text = (ROOT / page).read_text(encoding="utf-8")
         files[page] = _MARKED.sub(lambda mark: mark[1] + parts[mark[2]]() + mark[3], text)
-    return files
-
-
-if __name__ == "__main__":
-    for name, content in generated_files().items():
-        (ROOT / name).write_text(content, encoding="utf-8", newline="\n")
+    return files | {"docs/measures.md": measures_page()}
