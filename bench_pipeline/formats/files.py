@@ -8,7 +8,9 @@ from bench_pipeline.errors import InputError, suggestion
 from bench_pipeline.formats.datasets.beir import file_in_folder
 from bench_pipeline.formats.records import Role
 
-_NOT_DATA = re.compile(r"\.|~\$|__macosx|readme|licen[cs]e|thumbs\.db|desktop\.ini", re.IGNORECASE)
+_NOT_DATA = re.compile(
+    r"\.|~\$|__macosx|readme|licen[cs]es?(?![a-z])|thumbs\.db|desktop\.ini", re.IGNORECASE
+)
 
 
 def files_in(paths: Sequence[Path], role: Role) -> list[Path]:

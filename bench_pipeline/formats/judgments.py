@@ -1,7 +1,6 @@
 """The user's judgments: a table of topic, paper, grade and assessor."""
 
 import math
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
@@ -11,7 +10,7 @@ import pyarrow as pa
 
 from bench_pipeline.arrays import with_columns
 from bench_pipeline.errors import InputError
-from bench_pipeline.formats.matches import sheet_rows
+from bench_pipeline.formats.filled_sheets import cell_text, sheet_rows
 from bench_pipeline.formats.papers import papers_of, unidentified
 from bench_pipeline.formats.records import Records, records_of, refuse, shown
 from bench_pipeline.formats.tables.column_names import IDENTIFYING, meaning_of, plain_name
@@ -32,7 +31,6 @@ ID_SEPARATOR = "; "
 _OWN_COLUMNS = {"assessor": "assessor", "judgedat": "judged_at", "otherids": "other_ids"}
 _READ = (*IDENTIFYING, "topic", "grade", "year")
 _WORDS = {"yes": 1.0, "no": 0.0}
-_KEPT_AS_TEXT = re.compile(r"^'(?=\s*[-=+@]|[0-9.]+$)")
 
 
 @dataclass
@@ -75,11 +73,6 @@ def column_places(path: Path, header: Sequence[str]) -> dict[str, int]:
             "`assessor` and an identifier such as `pmid`, `doi` or `doc_id`."
         )
     return places
-
-
-def cell_text(cell: str) -> str:
-    """Less the apostrophe that kept a spreadsheet from changing it."""
-    return _KEPT_AS_TEXT.sub("", cell.strip()).strip()
 
 
 def _graded(path: Path) -> Records:

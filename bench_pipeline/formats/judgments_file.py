@@ -12,8 +12,8 @@ from filelock import FileLock
 
 from bench_pipeline.atomic import replacing
 from bench_pipeline.errors import InputError
-from bench_pipeline.formats.judgments import cell_text, column_places
-from bench_pipeline.formats.matches import sheet_rows
+from bench_pipeline.formats.filled_sheets import cell_text, separator_of, sheet_rows
+from bench_pipeline.formats.judgments import column_places
 from bench_pipeline.formats.opening import read_head
 
 Cells = Mapping[str, str | None]
@@ -64,7 +64,7 @@ class JudgmentsFile:
             header, *rows = (sheet_rows(self.path) if head.strip() else None) or [[*_NEW_HEADER]]
             yield header, rows
             first = head.partition(b"\n")[0]
-            separator = max(",;\t", key=lambda mark: first.count(mark.encode()))
+            separator = separator_of(first.decode("latin-1"))
             is_plain = head and not head.startswith(codecs.BOM_UTF8) and head.isascii()
             with replacing(self.path) as draft:
                 # Without the byte-order mark, Excel reads the file in the machine's own code page.

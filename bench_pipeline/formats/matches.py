@@ -1,15 +1,10 @@
 """The review sheet, read back: the user's yes or no on pairs of records."""
 
-import csv
-import io
-import re
-import zipfile
 from collections.abc import Iterator, Sequence
-from contextlib import closing
 from pathlib import Path
 
 from bench_pipeline.errors import InputError
-from bench_pipeline.formats.opening import DataFile, check_size, read_head, read_text
+from bench_pipeline.formats.filled_sheets import cell_text, sheet_rows
 from bench_pipeline.formats.records import place, refuse, shown
 from bench_pipeline.formats.tables.column_names import plain_name
 from bench_pipeline.identity.answers import Answer
@@ -21,8 +16,6 @@ _NEEDED = (ANSWER, "topic", "gold_key", "other_key")
 _WORDS = dict.fromkeys(("yes", "y", "true", "1"), True) | dict.fromkeys(
     ("no", "n", "false", "0"), False
 )
-_MAX_BYTES = 200_000_000
-_KEPT_AS_TEXT = re.compile(r"^'(?=[-=+@0-9])")
 
 
 def read_answers(paths: Sequence[Path]) -> list[Answer]:
@@ -65,32 +58,8 @@ def _answers_in(path: Path, faults: list[str]) -> Iterator[Answer]:
         elif not (topic and gold and record):
             problem = "the topic or a key is empty. Copy the row again from the sheet"
         else:
-            topic, within_gold = _KEPT_AS_TEXT.sub("", topic), row.get("kind") == MERGED_GOLD
+            topic, within_gold = cell_text(topic), row.get("kind") == MERGED_GOLD
             origin = f"{path.name}, row {number}"
             yield Answer(topic, gold, record, _WORDS[said.lower()], within_gold, origin)
             continue
         faults.append(f"{place(path, [number], 'row')}: {problem}.")
-
-
-def sheet_rows(path: Path) -> list[list[str]]:
-    try:
-        if read_head(path).startswith(b"PK\x03\x04"):
-            return _workbook_rows(path)
-        text = read_text(DataFile(path), _MAX_BYTES)
-        separator = max(",;\t", key=text.partition("\n")[0].count)
-        return list(csv.reader(io.StringIO(text), delimiter=separator, strict=True))
-    except (csv.Error, zipfile.BadZipFile, SyntaxError, LookupError, ValueError):
-        raise InputError(f"{path} is damaged. Save it again as CSV or xlsx.") from None
-
-
-def _workbook_rows(path: Path) -> list[list[str]]:
-    import openpyxl
-
-    with zipfile.ZipFile(path) as archive:
-        check_size(path, sum(member.file_size for member in archive.infolist()), _MAX_BYTES)
-    with (
-        path.open("rb") as file,
-        closing(openpyxl.load_workbook(file, read_only=True, data_only=True)) as book,
-    ):
-        rows = book.worksheets[0].iter_rows(values_only=True)
-        return [["" if value is None else str(value) for value in row] for row in rows]

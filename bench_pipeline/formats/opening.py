@@ -16,6 +16,7 @@ MAX_BYTES = 4_000_000_000
 MAX_EXPANSION = 300
 """Text shrinks about 5 times, and the most repetitive run about 50. A bomb shrinks 1,000 times."""
 HEAD_BYTES = 256_000
+ZIP_SIGNATURE = b"PK\x03\x04"
 _ANY_EXPANSION_BELOW = 50_000_000
 _BLOCK = 1 << 22
 

@@ -7,13 +7,13 @@ import pyarrow as pa
 from bench_pipeline.arrays import with_columns
 from bench_pipeline.formats.decisions.words import EXCLUDED, INCLUDED, decision_in
 from bench_pipeline.formats.records import Records
-from bench_pipeline.formats.tables.cell_values import distinct, folded
+from bench_pipeline.formats.tables.cell_values import NO, YES, distinct, folded
 from bench_pipeline.formats.tables.column_names import plain_name
 from bench_pipeline.wording import Minor
 
 _EXCLUSION = re.compile(r"(?<!not)exclu|irrelevant|notrelevant|ineligible|reject")
 _INCLUSION = re.compile(r"inclu|accept|inorex|inex")
-_NO = re.compile(r"no?|false|0(?:[.,]0+)?|not excluded")
+_NOT_EXCLUDED = re.compile(r"0(?:[.,]0+)?|not excluded")
 
 
 def lists_exclusions(name: str) -> bool:
@@ -34,7 +34,6 @@ def read_as_exclusions(records: Records, name: str) -> None:
 
 
 def _decision(cell: str) -> str:
-    if _NO.fullmatch(cell):
+    if cell in NO or _NOT_EXCLUDED.fullmatch(cell):
         return INCLUDED
-    is_a_yes = cell in ("yes", "y", "true", "x", "1")
-    return EXCLUDED if is_a_yes else decision_in(cell) or EXCLUDED
+    return EXCLUDED if cell in YES else decision_in(cell) or EXCLUDED

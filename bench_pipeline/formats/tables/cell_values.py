@@ -14,9 +14,11 @@ from bench_pipeline.identity.normalise import without_point_zero
 from bench_pipeline.identity.values import GROUPED, ungrouped
 
 _MOST_WARNINGS = 20
-_YES = ("yes", "y", "true", "t", "x", "✓", "✔", "include", "included", "relevant", "seed")
-_NO = ("no", "n", "false", "f", "exclude", "excluded", "irrelevant", "not relevant")
-WORDS = dict.fromkeys(_YES, 1.0) | dict.fromkeys(_NO, 0.0)
+YES, NO = ("yes", "y", "true", "t", "x", "✓", "✔"), ("no", "n", "false", "f")
+"""These answer the question in a column's heading, which may be "Include?" or "Exclude?"."""
+_RELEVANT = ("include", "included", "relevant", "seed")
+_NOT_RELEVANT = ("exclude", "excluded", "irrelevant", "not relevant")
+WORDS = dict.fromkeys(YES + _RELEVANT, 1.0) | dict.fromkeys(NO + _NOT_RELEVANT, 0.0)
 
 _NUMBER = re.compile(r"[-+]?(?:(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:e[-+]?[0-9]+)?|inf(?:inity)?)")
 _GROUPED_DECIMAL = re.compile(rf"({GROUPED.pattern})(?!\2)[.,]([0-9]+)".replace(r"\1", r"\2"))

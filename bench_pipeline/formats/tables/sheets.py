@@ -12,13 +12,13 @@ from bench_pipeline.formats.tables.column_names import HEADER_WITHIN, header_str
 from bench_pipeline.formats.tables.rows import Row, records_under
 
 
-class Sheet(NamedTuple):
+class Worksheet(NamedTuple):
     name: str
     rows: Iterator[Row]
     hidden_rows: Callable[[], list[int]]
 
 
-def first_table(sheets: Iterable[Sheet], file: DataFile, role: Role) -> Records:
+def first_table(sheets: Iterable[Worksheet], file: DataFile, role: Role) -> Records:
     tables = []
     start: list[str] = []
     for sheet in sheets:
@@ -28,6 +28,9 @@ def first_table(sheets: Iterable[Sheet], file: DataFile, role: Role) -> Records:
         )
         start = start or [cell for cell in header if cell]
         if header_strength(header, file.columns):
+            # A column with no heading may still hold decisions.
+            width = max(len(cells) for _, cells in top[line - 1 :])
+            header = header + [""] * (width - len(header))
             tables.append((sheet, header, chain(top[line:], sheet.rows)))
     if not tables:
         raise no_header(file.path, start)
@@ -38,12 +41,12 @@ def first_table(sheets: Iterable[Sheet], file: DataFile, role: Role) -> Records:
     records = records_under(header, even, file, role, unit="row")
     records.warn(
         np.flatnonzero(np.isin(records.lines, sheet.hidden_rows())),
-        "hidden or filtered out, yet read. Delete the rows that are not meant.",
+        "hidden or filtered out, but still read. Delete the rows that should not count.",
     )
     if others:
         left = ", ".join(repr(other[0].name) for other in others)
         records.warnings.append(
-            f"{file.path}: only the sheet {sheet.name!r} was read, not {left}. Put the one you "
-            "mean first."
+            f"{file.path}: only the sheet {sheet.name!r} was read, not {left}. To read another, "
+            "make it the first sheet."
         )
     return records

@@ -43,9 +43,9 @@ def read(file: DataFile, role: Role) -> Records:
         ) from None
 
 
-def _sheet(book: Book, sheet: Sheet) -> sheets.Sheet:
+def _sheet(book: Book, sheet: Sheet) -> sheets.Worksheet:
     hidden = [at + 1 for at, row in sheet.rowinfo_map.items() if row.hidden]
-    return sheets.Sheet(sheet.name, _rows(book, sheet), lambda: hidden)
+    return sheets.Worksheet(sheet.name, _rows(book, sheet), lambda: hidden)
 
 
 def _rows(book: Book, sheet: Sheet) -> Iterator[Row]:

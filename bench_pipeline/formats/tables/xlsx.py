@@ -5,7 +5,7 @@ import warnings
 import zipfile
 import zlib
 from collections.abc import Iterator
-from contextlib import closing
+from contextlib import closing, contextmanager
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -16,7 +16,7 @@ from defusedxml import DefusedXmlException
 from bench_pipeline.errors import InputError
 from bench_pipeline.formats.opening import DataFile, check_size
 from bench_pipeline.formats.records import Records, Role
-from bench_pipeline.formats.tables.sheets import Sheet, first_table
+from bench_pipeline.formats.tables.sheets import Worksheet, first_table
 
 MAX_BYTES = 1_000_000_000
 MAX_ROWS = 1_048_576
@@ -42,14 +42,23 @@ _DAMAGE = (
 
 
 def read(file: DataFile, role: Role) -> Records:
-    path = file.path
+    with open_worksheets(file.path) as sheets:
+        return first_table(sheets, file, role)
+
+
+@contextmanager
+def open_worksheets(
+    path: Path, limit: int = MAX_BYTES, *, formulas: bool = False
+) -> Iterator[Iterator[Worksheet]]:
+    """Visible sheets come first. With `formulas`, a cell gives its formula and not its value."""
     try:
-        _check_archive(path)
+        _check_archive(path, limit)
         with warnings.catch_warnings(), path.open("rb") as stream:
             # Its warnings are about styles and extensions, none of which is read here.
             warnings.filterwarnings("ignore", module="openpyxl")
-            with closing(openpyxl.load_workbook(stream, read_only=True, data_only=True)) as book:
-                return first_table(_sheets(book, path), file, role)
+            book = openpyxl.load_workbook(stream, read_only=True, data_only=not formulas)
+            with closing(book):
+                yield _sheets(book, path)
     except _DAMAGE as error:
         # openpyxl parses with defusedxml, whose refusal it may wrap.
         if any(isinstance(one, DefusedXmlException) for one in (error, error.__cause__)):
@@ -59,9 +68,9 @@ def read(file: DataFile, role: Role) -> Records:
         raise InputError(f"{path} is a damaged workbook. Save it again as xlsx or CSV.") from None
 
 
-def _check_archive(path: Path) -> None:
+def _check_archive(path: Path, limit: int) -> None:
     with zipfile.ZipFile(path) as archive:
-        check_size(path, sum(member.file_size for member in archive.infolist()), MAX_BYTES)
+        check_size(path, sum(member.file_size for member in archive.infolist()), limit)
         for member, problem in _OTHER_ARCHIVES.items():
             if member in archive.namelist():
                 raise InputError(f"{path} is {problem}.")
@@ -71,13 +80,13 @@ def _check_archive(path: Path) -> None:
             )
 
 
-def _sheets(book: Any, path: Path) -> Iterator[Sheet]:
+def _sheets(book: Any, path: Path) -> Iterator[Worksheet]:
     for sheet in sorted(book.worksheets, key=lambda sheet: sheet.sheet_state != "visible"):
-        yield Sheet(sheet.title, _rows(sheet, path), partial(_hidden_rows, sheet))
+        yield Worksheet(sheet.title, _rows(sheet, path), partial(_hidden_rows, sheet))
 
 
 def _hidden_rows(sheet: Any) -> list[int]:
-    """openpyxl tells of them only where it loads a whole workbook, which takes far more memory."""
+    """openpyxl reports them only when it loads a whole workbook, which takes far more memory."""
     hidden: list[int] = []
     with sheet._get_source() as source:
         rest = b""

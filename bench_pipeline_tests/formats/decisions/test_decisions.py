@@ -247,6 +247,8 @@ def test_grades_as_fine_as_an_engines_scores_get_a_warning(tmp_path, header):
     [
         ("Excluded", ["no", "Yes", ""], {"1": 1, "2": 0}),
         ("exclude?", ["0", "1", "1.0"], {"1": 1, "2": 0, "3": 0}),
+        ("Exclude", ["", "✓", "✔"], {"1": 1, "2": 0, "3": 0}),
+        ("Excluded", ["F", "T"], {"1": 1, "2": 0}),
         ("Reason for exclusion", ["", "no control group", "maybe"], {"1": 1, "2": 0}),
         ("Exclusion stage", ["Included", "Full text"], {"1": 1, "2": 0}),
         ("Include/exclude", ["1", "0"], {"1": 1, "2": 0}),

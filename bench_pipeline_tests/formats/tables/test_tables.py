@@ -174,7 +174,7 @@ def test_rows_that_a_filter_hides_are_named(tmp_path):
     book.active.row_dimensions[3].hidden = book.active.row_dimensions[5].hidden = True
     book.save(tmp_path / "screened.xlsx")
     (warning,) = read_gold([tmp_path / "screened.xlsx"]).warnings
-    assert "row 3: hidden or filtered out, yet read" in warning
+    assert "row 3: hidden or filtered out, but still read" in warning
 
 
 def test_pyterriers_docno_is_the_id_and_its_docid_is_not(tmp_path):
