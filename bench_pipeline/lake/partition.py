@@ -1,5 +1,6 @@
 """Reading one benchmark and run date from the lake, and knowing whether it is current."""
 
+import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -62,6 +63,7 @@ class Partition:
         self.lake, self.benchmark, self.run_date = lake, benchmark, run_date
         self.graph = lake.graph
         self._records: dict[str, StageRecord] = {}
+        self._footers: dict[str, tuple[tuple[int, ...], StageRecord]] = {}
 
     def __str__(self) -> str:
         return f"{self.benchmark} on {self.label}"
@@ -100,7 +102,7 @@ class Partition:
     def predates(self, table: str) -> bool:
         """Whether it was stored by a release that did not have this table, or this stage."""
         since, stage = self.graph.tables[table].since, self.graph.stage_of[table]
-        if since == 1 or self.path(table).exists():
+        if since == 1 or os.path.exists(self.file_name(table)):  # noqa: PTH110
             return False
         written_before = next(iter(self.graph.stages)) if table == stage else stage
         try:
@@ -239,8 +241,14 @@ class Partition:
                     yield declared.conform(block, columns)
 
     def _record_in(self, table: Table) -> StageRecord:
-        with self._open(table) as file:
-            return self._record_of(file, table)
+        """Every stage asks for those of all its ancestors, so a file is parsed once a version."""
+        with self._refusing_unreadable(table):
+            version = _version_of(self.file_name(table.name))
+        known = self._footers.get(table.name)
+        if known is None or known[0] != version:
+            with self._open(table) as file:
+                known = self._footers[table.name] = version, self._record_of(file, table)
+        return known[1]
 
     def _record_of(self, file: pq.ParquetFile, table: Table) -> StageRecord:
         metadata = file.metadata.metadata or {}
@@ -259,21 +267,28 @@ class Partition:
 
     @contextmanager
     def _open(self, table: Table, coded: list[str] | None = None) -> Iterator[pq.ParquetFile]:
-        path, stage = self.path(table.name), self.graph.stage_of[table.name]
+        stage = self.graph.stage_of[table.name]
+        with (
+            self._refusing_unreadable(table),
+            pa.OSFile(self.file_name(table.name)) as source,
+            pq.ParquetFile(source, page_checksum_verification=True, read_dictionary=coded) as file,
+        ):
+            known = self._records.get(stage)
+            if known and known.fingerprint != self._record_of(file, table).fingerprint:
+                raise self._refusal(stage, "stale", "another run is replacing it")
+            yield file
+
+    @contextmanager
+    def _refusing_unreadable(self, table: Table) -> Iterator[None]:
+        path, stage = self.file_name(table.name), self.graph.stage_of[table.name]
         try:
-            with pq.ParquetFile(
-                path, page_checksum_verification=True, read_dictionary=coded
-            ) as file:
-                known = self._records.get(stage)
-                if known and known.fingerprint != self._record_of(file, table).fingerprint:
-                    raise self._refusal(stage, "stale", "another run is replacing it")
-                yield file
+            yield
         except FileNotFoundError:
             raise self._refusal(stage, "missing", f"there is no {table.name} table") from None
         except PermissionError:
-            raise StageError(f"{path} may not be read. Check its permissions.") from None
+            raise StageError(f"{Path(path)} may not be read. Check its permissions.") from None
         except (OSError, pa.ArrowInvalid, ValidationError, UnicodeDecodeError):
-            raise self._refusal(stage, "damaged", f"{path} cannot be read") from None
+            raise self._refusal(stage, "damaged", f"{Path(path)} cannot be read") from None
 
     def _refusal(self, stage: str, condition: Condition, cause: str) -> NotCurrent:
         return NotCurrent(
@@ -281,3 +296,10 @@ class Partition:
             stage,
             condition,
         )
+
+
+def _version_of(path: str) -> tuple[int, ...]:
+    """The file is opened, since a network file system may answer a plain `stat` from its cache."""
+    with open(path, "rb", buffering=0) as file:  # noqa: PTH123
+        found = os.fstat(file.fileno())
+    return found.st_ino, found.st_size, found.st_mtime_ns, found.st_ctime_ns

@@ -52,6 +52,7 @@ class Graph:
         """Everything upstream of each stage, in running order."""
         self.made_from: dict[str, set[str]] = {}
         """The tables that each stage reads, itself or through others."""
+        self._read_by: dict[str, list[str]] = {}
         for stage in stages:
             self._add(stage)
 
@@ -63,14 +64,15 @@ class Graph:
         self.made_from[stage.name] = set(stage.reads).union(
             *(self.made_from[self.stage_of[table]] for table in stage.reads)
         )
+        writers = {self.stage_of[table] for table in self.made_from[stage.name]}
+        self._read_by[stage.name] = [n for n in self.ancestors[stage.name] if n in writers]
         self.stages[stage.name] = stage
         for table in stage.writes:
             self.tables[table.name], self.stage_of[table.name] = table, stage.name
 
     def read_by(self, stage: str) -> list[str]:
         """Its ancestors, less those that it only waits for."""
-        writers = {self.stage_of[table] for table in self.made_from[stage]}
-        return [name for name in self.ancestors[stage] if name in writers]
+        return self._read_by[stage]
 
     def with_descendants(self, stages: Collection[str]) -> list[str]:
         chosen = set(stages)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import pyarrow as pa
 
@@ -14,7 +15,7 @@ class Table:
     since: int = 1
     """The format version that added it. In a partition stored before that, it reads as empty."""
 
-    @property
+    @cached_property
     def schema(self) -> pa.Schema:
         return pa.schema(self.columns)
 
@@ -36,4 +37,5 @@ def conform(data: pa.Table, schema: pa.Schema, table: str) -> pa.Table:
     for field, array in zip(schema, arrays, strict=True):
         if not field.nullable and array.null_count:
             raise ValueError(f"{table}.{field.name} is required, and has nulls")
-    return pa.table(arrays, names=schema.names).cast(schema)
+    # It casts only the columns that are of another type.
+    return pa.Table.from_arrays(arrays, schema=schema)
