@@ -1,10 +1,10 @@
-"""Getting an answer: from the journal if it is there, else paced, charged, retried and kept."""
+"""Getting an answer: from the journal if it is there, else sent, retried and kept."""
 
 import threading
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager, nullcontext
-from dataclasses import dataclass, field, replace
-from functools import cached_property, partial
+from dataclasses import dataclass, field
+from functools import partial
 from typing import TYPE_CHECKING, NamedTuple, Self, TypeVar
 
 from bench_pipeline.errors import InputError, ServiceError
@@ -13,7 +13,6 @@ from bench_pipeline.net.contradicted import Contradicted
 from bench_pipeline.net.depth_cap import CapCheck, DepthCap
 from bench_pipeline.net.faults import (
     Fault,
-    Interrupted,
     NoLongerReadable,
     NotJournalled,
     Throttled,
@@ -21,12 +20,11 @@ from bench_pipeline.net.faults import (
 )
 from bench_pipeline.net.journal import Journal
 from bench_pipeline.net.messages import Reply, Request
-from bench_pipeline.net.pacing import Pacer, Turn, schedule_for
 from bench_pipeline.net.prices import Prices
 from bench_pipeline.net.redaction import protect
 from bench_pipeline.net.retry_policy import Attempts, RetryPolicy
+from bench_pipeline.net.sender import Sender
 from bench_pipeline.net.service import Service
-from bench_pipeline.net.statuses import raise_for_reply
 from bench_pipeline.net.transport import HttpTransport, Transport
 
 if TYPE_CHECKING:
@@ -90,28 +88,23 @@ class Client:
         """`price` replaces every request's list price."""
         self.service = service.configured(settings, environment)
         self.journal, self.depth_cap = journal, DepthCap(journal)
-        self._budget, self._prices = budget, Prices(self.service, price)
+        self._prices = Prices(self.service, price)
         self._environment = environment
         if secret := self.service.secret(environment):
             protect(secret)
         self.has_key = secret is not None
-        self._transport = transport or HttpTransport(self.service, secret)
         self.retry_policy = RetryPolicy(self.service)
         self._contradicted = Contradicted(self.service)
         self._thread = _ThreadState()
-        self._queue: list[None] = []
-        # With a key the first request goes alone, so that a bad one is tried once.
-        self._heard = not self.has_key
-        self.stopping = threading.Event()
-        self.on_spare_turns: Callable[[], None] = lambda: None
-        """Called when a request goes out and no other is waiting for a turn."""
+        transport = transport or HttpTransport(self.service, secret)
+        self.sender = Sender(self.service, transport, self._prices, budget, self.retry_policy)
+        self.stopping = self.sender.stopping
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self.stopping.set()
-        self._transport.close()
+        self.sender.close()
 
     @contextmanager
     def metering(self) -> Iterator[Usage]:
@@ -134,7 +127,7 @@ class Client:
                 if not replayed:
                     sent += 1
                     wait = self._contradicted.wait_after(why, sent, self.retry_policy.attempts)
-                    self._pause(wait, everyone=False)
+                    self.sender.pause(wait, everyone=False)
         finally:
             thread.rejected = rejected
         if sent:
@@ -188,20 +181,20 @@ class Client:
         if message := self.service.lacks_key(self._environment):
             raise InputError(message)
         if cap is None:
-            return self._persist(lambda: self._attempt(request, parse))
+            return self._with_retries(lambda: self._attempt(request, parse))
         deep = partial(self._attempt, request, parse, cap)
         shallow = partial(self._attempt, cap.shallower, Reply.json, keep=False)
-        return self._persist(
+        return self._with_retries(
             lambda: self.depth_cap.ask(
                 cap,
-                partial(self._persist, deep, until=Throttled),
-                partial(self._persist, shallow, until=Throttled),
-                partial(self._pause, everyone=True),
+                partial(self._with_retries, deep, until=Throttled),
+                partial(self._with_retries, shallow, until=Throttled),
+                partial(self.sender.pause, everyone=True),
             )
         )
 
-    def _persist(self, attempt: Callable[[], T], until: type[Fault] | None = None) -> T:
-        """Try for as long as is reasonable. A fault of the kind `until` goes to the caller."""
+    def _with_retries(self, attempt: Callable[[], T], until: type[Fault] | None = None) -> T:
+        """As the retry policy allows. A fault of the kind `until` goes to the caller."""
         tries = Attempts()
         while True:
             try:
@@ -213,16 +206,19 @@ class Client:
                 throttled = isinstance(fault, Throttled)
             if isinstance(outcome, ServiceError):
                 raise outcome
-            self._pause(outcome, everyone=throttled)
+            self.sender.pause(outcome, everyone=throttled)
 
     def _attempt(
         self, request: Request, parse: Parser[T], cap: CapCheck | None = None, keep: bool = True
     ) -> T:
-        reply = self._send(request, cap)
+        reply = self.sender.send(request, partial(self.depth_cap.check, cap))
         usable = False
         try:
             answer = _read(reply, parse)
             usable = True
+        except Fault as fault:
+            fault.cost = reply.cost
+            raise
         finally:
             if keep and self.journal:
                 self.journal.add(request, reply, usable)
@@ -231,74 +227,12 @@ class Client:
             self._count(request.key(), reply, cap, replayed=False)
         return answer
 
-    def _send(self, request: Request, cap: CapCheck | None) -> Reply:
-        """One good reply, with the money for it booked."""
-        charged = billed = 0.0
-
-        def take_turn() -> Callable[[], None]:
-            nonlocal charged
-            with self._queueing():
-                if not charged and self._budget and (expected := self._prices.expected(request)):
-                    self._budget.charge(expected)
-                    charged = expected
-                # Last, so that no wait for a lock comes between the turn and the wire.
-                turn = self._pacer.wait(self.retry_policy.check) if self._pacer else None
-            self.depth_cap.check(cap)
-            return partial(self._sent, turn)
-
-        try:
-            reply = self._transport.send(request, take_turn)
-            raise_for_reply(self.service, request, reply)
-            billed = reply.cost = self._prices.billed(request, reply)
-            self._prices.note(request, reply)
-        except Fault as fault:
-            billed = charged if fault.billed else 0.0
-            raise
-        finally:
-            self._heard = True
-            if self._budget:
-                self._budget.correct(billed - charged)
-        return replace(reply, headers={})
-
-    @contextmanager
-    def _queueing(self) -> Iterator[None]:
-        """What stops one request here, such as a cap, stops them all."""
-        self.retry_policy.check()
-        self._queue.append(None)
-        try:
-            yield
-        except ServiceError as error:
-            raise self.retry_policy.give_up(error) from None
-        finally:
-            self._queue.pop()
-        if self.stopping.is_set():
-            raise Interrupted
-
-    def _sent(self, turn: Turn | None) -> None:
-        if self._pacer and turn:
-            self._pacer.sent(turn)
-        if self._heard and not self._queue:
-            self.on_spare_turns()
-
-    def _pause(self, seconds: float, everyone: bool) -> None:
-        if everyone and self._pacer:
-            self._pacer.hold(seconds)
-        elif self.stopping.wait(seconds):
-            raise Interrupted
-
     def _count(self, key: str, reply: Reply, cap: CapCheck | None, replayed: bool) -> None:
         if cap:
             self.depth_cap.served(cap)
         self._thread.last = (ReplyId(key, reply.fetched_at), replayed)
         if self._thread.is_metered:
             self._thread.usage.add(key, reply, replayed)
-
-    @cached_property
-    def _pacer(self) -> Pacer | None:
-        if not (rate := self.service.requests_per_second):
-            return None
-        schedule = schedule_for(self.service.pace_name, self._environment)
-        return Pacer(schedule, rate, self.stopping, self.service.name)
 
 
 class ReplayingClient(Client):

@@ -3,7 +3,7 @@
 from bench_pipeline.errors import ServiceError
 from bench_pipeline.net.service import Service
 
-ATTEMPTS = 3
+_MOST_ATTEMPTS = 3
 """Fewer than after an error, since each of these replies is billed."""
 _FAILURES_IN_A_ROW = 3
 """After so many the fault is taken to be lasting, and each request is sent only once."""
@@ -16,11 +16,11 @@ class Contradicted:
 
     def wait_after(self, why: str, attempts: int, most: int) -> float:
         """The seconds until the next attempt, or `ServiceError` if there is to be none."""
-        if attempts < min(ATTEMPTS, most) and self._failures < _FAILURES_IN_A_ROW:
+        if attempts < min(_MOST_ATTEMPTS, most) and self._failures < _FAILURES_IN_A_ROW:
             return self._first_wait * attempts
         self._failures += 1
-        place = f" at {self._service.base_url}" if self._service.base_url else ""
-        raise ServiceError(f"{self._service.name}{place} {why}", transient=True)
+        # Not transient: the stage would be tried again at once, and pay for the same replies.
+        raise ServiceError(f"{self._service.label} {why}", temporary=True)
 
     def recovered(self) -> None:
         self._failures = 0

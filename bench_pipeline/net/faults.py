@@ -14,14 +14,22 @@ class Fault(Exception):
     billed = False
     """Whether the service may have charged for the request all the same."""
     remedy = ""
+    cost = 0.0
+    """The dollars that were booked for the attempt."""
+
+    def __init__(self, why: str, remedy: str = "", *, billed: bool = False) -> None:
+        super().__init__(why)
+        self.remedy, self.billed = remedy or self.remedy, billed or self.billed
 
 
 class Retry(Fault):
     """A transient fault: send the request again after a pause."""
 
-    def __init__(self, why: str, wait: float | None = None, *, billed: bool = False) -> None:
-        super().__init__(why)
-        self.wait, self.billed = wait, billed
+    def __init__(
+        self, why: str, wait: float | None = None, *, remedy: str = "", billed: bool = False
+    ) -> None:
+        super().__init__(why, remedy, billed=billed)
+        self.wait = wait
 
 
 class Throttled(Retry):
@@ -48,10 +56,6 @@ class Fatal(Fault):
 
 class Blocked(Fatal):
     """By the service, a proxy or a certificate, and not for want of a key or credit."""
-
-    def __init__(self, why: str, remedy: str) -> None:
-        super().__init__(why)
-        self.remedy = remedy
 
 
 class BadKey(Fatal):

@@ -45,7 +45,11 @@ def read_body(response: httpx.Response) -> bytes:
     named = response.headers.get_list("content-encoding", split_commas=True)
     layers = [name.lower() for name in named if name.lower() in ("gzip", "deflate", "br", "zstd")]
     if len(layers) > _MOST_LAYERS or not set(layers) <= {"gzip", "deflate"}:
-        raise _refusal(f"the reply is packed as {', '.join(layers[:5])}; {ENCODINGS} was asked for")
+        raise Refused(
+            f"the reply is packed as {', '.join(layers[:5])}; {ENCODINGS} was asked for",
+            "Have the server, or its proxy, keep to the request's Accept-Encoding.",
+            billed=True,
+        )
     body = bytes(raw)
     for _ in layers if body else ():
         body = _unpacked(body)
@@ -68,13 +72,8 @@ def _unpacked(packed: bytes) -> bytes:
 
 def _check_size(body: bytes | bytearray) -> None:
     if len(body) > MAX_REPLY_BYTES:
-        raise _refusal(
-            f"the reply is over {MAX_REPLY_BYTES // 10**6} MB. Ask for fewer hits a page, or for "
-            "fewer fields"
+        raise Refused(
+            f"the reply is over {MAX_REPLY_BYTES // 10**6} MB",
+            "Ask for fewer hits a page, or for fewer fields.",
+            billed=True,
         )
-
-
-def _refusal(why: str) -> Refused:
-    refusal = Refused(why)
-    refusal.billed = True
-    return refusal

@@ -80,18 +80,16 @@ class Network:
             why = f"no connection through the proxy {place} ({detail})"
             if detail.startswith("407") or "authentication" in detail or "password" in detail:
                 return Blocked(why, PROXY_LOGIN)
-            fault = Unreachable(why)
-            fault.remedy = (
-                f"Check {scheme.upper()}_PROXY, or list {urlsplit(address).hostname} in NO_PROXY."
-            )
-            return fault
-        fault = Unreachable(f"no connection ({detail})")
-        if not is_loopback(address):
-            fault.remedy = (
-                "Check the address and that the service is up. If your network needs a proxy, set "
-                f"{urlsplit(address).scheme.upper()}_PROXY in the environment or in .env."
-            )
-        return fault
+            host = urlsplit(address).hostname
+            remedy = f"Check {scheme.upper()}_PROXY, or list {host} in NO_PROXY."
+            return Unreachable(why, remedy=remedy)
+        remedy = (
+            "Check the address and that the service is up. If your network needs a proxy, set "
+            f"{urlsplit(address).scheme.upper()}_PROXY in the environment or in .env."
+        )
+        return Unreachable(
+            f"no connection ({detail})", remedy="" if is_loopback(address) else remedy
+        )
 
     def _proxy_scheme(self, address: str) -> str | None:
         parts = urlsplit(address)

@@ -21,7 +21,7 @@ from bench_pipeline.remedy import as_advice
 
 ATTEMPTS = 10
 """Where a fifth of all attempts fail, one request in ten million fails this often."""
-_FAULTS_OF_A_DEAD_SERVICE = 14
+_FAULTS_IN_A_ROW = 14
 _WRONG_SHAPES_IN_A_ROW = 5
 _REFUSALS_AT_THE_START = 20
 
@@ -68,18 +68,21 @@ class RetryPolicy:
             if not isinstance(fault, Retry):
                 return self._ending(fault)
             self._faults += 1
-            dead = self._faults >= _FAULTS_OF_A_DEAD_SERVICE
+            is_down = self._faults >= _FAULTS_IN_A_ROW
             if isinstance(fault, Throttled):
                 tries.throttles += 1
                 if tries.throttles < self.attempts:
                     return self._back_off(fault, tries.throttles, 64)
-                remedy = "Try later, set a key, or lower `requests_per_second`."
+                rate = self._service.requests_per_second
+                now = f", which is {rate:g}" if rate else ""
+                remedy = f"Try later, set a key, or lower `requests_per_second`{now}."
                 # Not transient: the stage would be tried again at once, and wait as long again.
                 return self.give_up(self._error(fault, remedy))
             tries.faults += 1
             remedy = "Check `base_url` and that the service is up, then run again."
-            error = self._error(fault, fault.remedy or remedy, transient=True)
-            if (dead and tries.faults >= 5) or (not self._reached and tries.faults >= 3):
+            # A stage that was tried again at once would pay for as many attempts again.
+            error = self._error(fault, fault.remedy or remedy, transient=not fault.cost)
+            if (is_down and tries.faults >= 5) or (not self._reached and tries.faults >= 3):
                 return self.give_up(error)
             if tries.faults >= self.attempts:
                 return error
@@ -100,9 +103,9 @@ class RetryPolicy:
             error = self._error(fault, "Check `base_url` and the system's options.")
             return self.give_up(error) if self._wrong_shapes >= _WRONG_SHAPES_IN_A_ROW else error
         self._refusals += 1
-        error = self._error(fault, "")
-        hopeless = self._refusals >= _REFUSALS_AT_THE_START and not self._answered
-        return self.give_up(error) if hopeless else error
+        error = self._error(fault, fault.remedy)
+        refuses_all = self._refusals >= _REFUSALS_AT_THE_START and not self._answered
+        return self.give_up(error) if refuses_all else error
 
     def _refused_without_a_key(self) -> str:
         remedy = (
@@ -116,8 +119,7 @@ class RetryPolicy:
         return remedy
 
     def _error(self, fault: Fault, remedy: str, *, transient: bool = False) -> ServiceError:
-        place = f" at {self._service.base_url}" if self._service.base_url else ""
         why = redact(str(fault)).removesuffix(".")
-        message = f"{self._service.name}{place}: {why}. {remedy}"
-        temporary = isinstance(fault, QuotaSpent | Throttled)
+        message = f"{self._service.label}: {why}. {remedy}"
+        temporary = isinstance(fault, QuotaSpent | Retry)
         return ServiceError(message.strip(), transient=transient, temporary=temporary)

@@ -86,6 +86,11 @@ class Service:
         )
 
     @property
+    def label(self) -> str:
+        """As a message names it."""
+        return f"{self.name} at {self.base_url}" if self.base_url else self.name
+
+    @property
     def pace_name(self) -> str:
         return self.pace_group or f"{self.name} {urlsplit(self.base_url).netloc}"
 

@@ -130,4 +130,8 @@ class SharedReplies:
             pass
         except StageError:
             self._read_to[path] = -1
-            _log.warning("Another benchmark's journal cannot be read to its end: %s", path)
+            _log.warning(
+                f"Another benchmark's journal cannot be read to its end: {path}. Requests that its "
+                "later replies would have answered are sent again. Run that benchmark to see how "
+                "to fix the file."
+            )

@@ -51,7 +51,14 @@ def _raise_for_status(reply: Reply) -> None:
         raise Blocked(f"a proxy asks for a login ({why})", PROXY_LOGIN)
     if reply.status == 429:
         raise Throttled(why)
-    raise Retry(why) if reply.status == 408 or reply.status >= 500 else Refused(why)
+    if reply.status == 408 or reply.status >= 500:
+        raise Retry(why)
+    place = (
+        "`base_url` and the request's path"
+        if reply.status in (404, 405)
+        else "the query and the system's options"
+    )
+    raise Refused(why, f"Check {place}.")
 
 
 def asked_wait(reply: Reply) -> float | None:

@@ -26,6 +26,8 @@ def post_alert(
             reply = transport.handle_request(request)
             reply.close()
     except (httpx.HTTPError, httpx.InvalidURL) as error:
-        raise ServiceError(f"The webhook was not reached ({type(error).__name__}).") from None
+        raise ServiceError(
+            f"The webhook was not reached ({type(error).__name__}). Check its address."
+        ) from None
     if not reply.is_success:
         raise ServiceError(f"The webhook answered {reply.status_code}. Check its address.")

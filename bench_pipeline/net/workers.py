@@ -20,7 +20,7 @@ _MOST_AHEAD = 2000
 def in_order(items: Sequence[T], work: Callable[[T], R], client: Client) -> Generator[R]:
     """Yield `work(item)` for each item. An error, or leaving early, stops the client."""
     pool = _WorkerPool(items, work, client)
-    client.on_spare_turns = pool.grow
+    client.sender.on_spare_turns = pool.grow
     try:
         pool.grow()
         for index in range(len(items)):

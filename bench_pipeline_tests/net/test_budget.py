@@ -58,6 +58,28 @@ def test_a_refusal_is_free_and_a_reply_cut_short_is_not(engine, tmp_path):
     assert budget.spent().run == 2
 
 
+@pytest.mark.parametrize(
+    ("reply", "price", "spent", "transient"),
+    [
+        (Reply(200, '{"res'), 1, 2, False),
+        (Reply(200, '{"res'), 0, 0, True),
+        (Reply(503, ""), 1, 0, True),
+    ],
+    ids=["billed", "free service", "not billed"],
+)
+def test_a_stage_is_not_tried_again_after_attempts_that_cost_money(
+    engine, tmp_path, reply, price, spent, transient
+):
+    budget = Budget(tmp_path, "run", 5, 50)
+    engine.intercept = lambda request: reply
+    with client_for(engine, budget=budget) as client:
+        client.retry_policy.attempts = 2
+        with pytest.raises(ServiceError) as caught:
+            client.fetch(search(price=price), pmids)
+    assert (budget.spent().run, caught.value.transient) == (spent, transient)
+    assert caught.value.temporary
+
+
 def test_the_billed_price_replaces_the_list_price_and_stops_the_run(engine, tmp_path):
     budget = Budget(tmp_path, "run", 1, 50)
     with client_for(engine, budget=budget, cost=lambda reply: 0.5) as client:

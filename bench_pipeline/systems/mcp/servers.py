@@ -51,7 +51,7 @@ class Program:
 
     def fault(self, error: BaseException, connected: bool) -> Fault:
         said = redact(" ".join(self._last_lines))[-400:]
-        said = f"; its last words were: {said}" if said else f" ({redact(str(error))})"
+        said = f"; its last output was: {said}" if said else f" ({redact(str(error))})"
         if connected:
             return Retry(f"the program ended{said}", billed=True)
         return Blocked(

@@ -53,9 +53,8 @@ def fault_of(text: str, arguments: Mapping[str, Any]) -> Fault:
         if isinstance(value, str) and value:
             words = re.sub(rf"(?<!\w){re.escape(value)}(?!\w)", " ", words)
     kind = next((kind for kind, sign in _ERRORS if re.search(sign, words, re.IGNORECASE)), Refused)
-    fault = kind(f"the tool failed: {Reply(0, text.encode()).excerpt}")
-    fault.billed = kind in (Retry, Refused)
-    return fault
+    why = f"the tool failed: {Reply(0, text.encode()).excerpt}"
+    return kind(why, billed=kind in (Retry, Refused))
 
 
 def value_of(result: Mapping[str, Any], is_list: bool) -> Any:

@@ -63,11 +63,8 @@ class McpTransport:
             loop = self._loop = self._loop or EventLoop()
         reply: Reply = loop.call(partial(self._attempt, request, sent))
         if len(reply.body) > MAX_REPLY_BYTES:
-            refusal = Refused(
-                f"the result is over {MAX_REPLY_BYTES // 10**6} MB. Lower `page_size`"
-            )
-            refusal.billed = True
-            raise refusal
+            why = f"the result is over {MAX_REPLY_BYTES // 10**6} MB"
+            raise Refused(why, "Lower `page_size`.", billed=True)
         return replace(reply, body=without_echoes(reply.body, self._secrets))
 
     def close(self) -> None:

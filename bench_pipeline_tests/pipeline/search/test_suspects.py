@@ -69,9 +69,13 @@ def test_a_page_that_is_wrong_once_is_asked_for_again_at_once(tmp_path, engine):
 def test_a_lasting_contradiction_is_not_paid_for_three_times_a_query(tmp_path, engine):
     engine.intercept = WrongReplies(engine, "total_of_0")
     live = Live(tmp_path, {"a": engine.settings(concurrency=1)}, topics=8)
-    with pytest.raises(ServiceError, match=r"8 of 8 queries failed.*`estimated_total: true`"):
+    with pytest.raises(
+        ServiceError, match=r"8 of 8 queries failed.*`estimated_total: true`"
+    ) as caught:
         live.run()
     assert len(engine.requests) == 3 * 3 + 5
+    # Dagster tries a stage again after a transient error, and would pay for those 14 again.
+    assert (caught.value.transient, caught.value.temporary) == (False, True)
     live.configure({"a": engine.settings(estimated_total=True)})
     assert column(live.run(), "searches", "depth_reached") == [10] * 8
     assert len(engine.requests) == 14
