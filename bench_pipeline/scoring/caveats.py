@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from bench_pipeline.arrays import Flags
-from bench_pipeline.scoring.evaluation import Evaluation, answered, unknown
+from bench_pipeline.scoring.evaluation import Evaluation, unknown
 from bench_pipeline.scoring.measures.formulas import View
 from bench_pipeline.scoring.rankings.judged import Judgments
 from bench_pipeline.wording import counted, listing
@@ -38,12 +38,12 @@ def _of_system(view: View) -> Iterator[str]:
     ranking = view.ranking
     if ranking.incomplete:
         yield (
-            f"incomplete. Requests failed for {some_topics(view.gold, ~answered(view))}, "
+            f"incomplete. Requests failed for {some_topics(view.gold, ~ranking.answered_topics)}, "
             "which are left out of its means."
         )
     if ranking.probes is None:
         return
-    if papers := int(ranking.wrongly_denied.sum()):
+    if papers := int(ranking.contradicted_probes.sum()):
         yield (
             f"returned {counted(papers, 'gold paper')} that its probe did not find, "
             "counted as indexed."

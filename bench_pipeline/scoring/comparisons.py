@@ -19,11 +19,12 @@ LEVEL = 0.95
 FEWEST_TOPICS = 10
 MIN_TOPICS_FOR_LEAD = 50
 TOO_FEW_TOPICS = f"an interval needs at least {FEWEST_TOPICS} topics"
+UNTESTED: Row = {"p_value": None, "lead": False, "detectable": None, "topics_needed": None}
 
 Pair = tuple[Floats, Floats, bool]
 
 # One value reached by two sums can differ in its last bits, which is no win.
-_TIE = 1e-12
+TIE = 1e-12
 
 
 def mean_intervals(
@@ -160,7 +161,7 @@ def _pair(row: Row, values: TopicValues) -> Pair:
 
 def _differences(ours: Floats, theirs: Floats) -> Floats:
     differences = ours - theirs
-    return np.where(np.abs(differences) < _TIE, 0.0, differences)
+    return np.where(np.abs(differences) < TIE, 0.0, differences)
 
 
 def _sample(differences: Floats) -> MeanValues:
@@ -180,7 +181,7 @@ def _outcomes(topics: Sequence[str], differences: Floats, higher_is_better: bool
 
 def _verdict(row: Row, differences: Floats, margin: float = 0.0) -> Row:
     """A lead needs both the interval and the randomization test, at the same corrected level."""
-    verdict: Row = {"p_value": None, "lead": False, "detectable": None, "topics_needed": None}
+    verdict = dict(UNTESTED)
     if row["low"] is None:
         return verdict
     alpha, shared = (1 - LEVEL) / row["family"], _sample(differences).values

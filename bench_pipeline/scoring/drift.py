@@ -7,7 +7,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from bench_pipeline.arrays import Flags, Floats, Ints
-from bench_pipeline.scoring.comparisons import MIN_TOPICS_FOR_LEAD, paired_differences, shows_lead
+from bench_pipeline.scoring.comparisons import (
+    MIN_TOPICS_FOR_LEAD,
+    UNTESTED,
+    paired_differences,
+    shows_lead,
+)
 from bench_pipeline.scoring.evaluation import evaluate
 from bench_pipeline.scoring.measures.names import Measure, parse_measure
 from bench_pipeline.scoring.rankings.judged import JudgedRanking, Judgments
@@ -56,11 +61,11 @@ def moves_of(days: PairedDates, tops: Sequence[float], min_grade: float = MIN_GR
 class _Side:
     def __init__(self, gold: Judgments, ranking: JudgedRanking, tops: Floats) -> None:
         position, probes = ranking.position, ranking.probes
-        everywhere = np.ones(len(position), np.bool_)
+        nowhere = np.zeros(len(position), np.bool_)
         self.tops_missed = np.where(position > 0, tops.searchsorted(position), len(tops))
-        self.answered = everywhere if ranking.answered is None else ranking.answered[gold.topic]
-        self.indexed = probes.indexed if probes else ~everywhere
-        self.absent = probes.overruled_by(ranking.position).not_indexed if probes else ~everywhere
+        self.answered = ranking.answered_topics[gold.topic]
+        self.indexed = probes.indexed if probes else nowhere
+        self.absent = probes.overruled_by(ranking.position).not_indexed if probes else nowhere
 
 
 def _moves(
@@ -69,7 +74,8 @@ def _moves(
     relevant = is_relevant(gold.grade, min_grade)
     then, now = _Side(gold, before, tops), _Side(gold, after, tops)
     left, entered = relevant & then.indexed & now.absent, relevant & then.absent & now.indexed
-    ranked_on_both = relevant & then.answered & now.answered & ~left & ~entered
+    compared = relevant & then.answered & now.answered
+    ranked_on_both = compared & ~left & ~entered
     fell = now.tops_missed > then.tops_missed
     changes = {
         "left_index": left,
@@ -79,7 +85,6 @@ def _moves(
     }
     k = np.where(left | entered, math.inf, np.append(tops, math.inf)[now.tops_missed - fell])
     lost = _reciprocal(before.position) - _reciprocal(after.position)
-    compared = relevant & then.answered & now.answered
     fall = np.where(compared, lost, 0) + left * _NO_CHANGE
     probed = bool(before.probes and after.probes)
     return Moves(before.position, after.position, changes, k, probed, fall)
@@ -163,7 +168,7 @@ _NOT_COMPARED: Row = {
     **dict.fromkeys(
         ["difference", "low", "high", "level", "from_coverage", "from_ranking", "cause"]
     ),
-    **{"p_value": None, "lead": False, "detectable": None, "topics_needed": None},
+    **UNTESTED,
     **{"rough": False, "topics": 0, "wins": [], "ties": [], "losses": [], "fell_most": []},
 }
 

@@ -66,13 +66,13 @@ class Evaluation:
                     basis,
                     np.where(counted, values, np.nan),
                     counted,
-                    answered(whole) if basis == ALL and failed is None else counted,
+                    whole.ranking.answered_topics if basis == ALL and failed is None else counted,
                     withheld,
                     ranking.incomplete or failed is not None,
                 )
 
     def _withheld(self, view: View, measure: Measure) -> str | None:
-        if not answered(view).any():
+        if not view.ranking.answered_topics.any():
             return "no topic was answered"
         if measure.declaration.needs_order and not view.ranking.ranked:
             return "the system returns a set, not a ranking"
@@ -144,7 +144,7 @@ class Evaluation:
                 "found": view.hits(math.inf).tolist(),
                 "pooled": view.ranking.length.tolist(),
             }
-            for number in np.flatnonzero(answered(view)).tolist():
+            for number in np.flatnonzero(view.ranking.answered_topics).tolist():
                 counts = {name: column[number] for name, column in columns.items()}
                 yield {"system": view.ranking.system, "topic": self.gold.topics[number], **counts}
 
@@ -166,11 +166,6 @@ def evaluate(
     return Evaluation(gold, views, measures, min_fill)
 
 
-def answered(view: View) -> Flags:
-    known = view.ranking.answered
-    return np.ones(len(view.gold.topics), np.bool_) if known is None else known
-
-
 def unknown(view: View) -> Flags:
     """The relevant gold of which no probe could say whether it is indexed."""
     probes = view.ranking.probes
@@ -182,7 +177,9 @@ def _indexed(ranking: JudgedRanking) -> Flags | None:
 
 
 def _counted(view: View) -> Flags:
-    return answered(view) & ((view.wanted > 0) | view.convention.scores_topics_without_gold)
+    return view.ranking.answered_topics & (
+        (view.wanted > 0) | view.convention.scores_topics_without_gold
+    )
 
 
 def _fill(view: View, k: int) -> float | None:
@@ -206,6 +203,6 @@ def _bases(whole: View) -> Iterator[tuple[str, View, Flags]]:
     indexed = replace(
         whole, relevant=whole.relevant & ~absent, gain=whole.gain * ~(absent | lacking)
     )
-    some = answered(whole) & (indexed.wanted > 0)
+    some = whole.ranking.answered_topics & (indexed.wanted > 0)
     yield "indexed", indexed, some
     yield "fully_indexed", whole, some & (indexed.wanted == whole.wanted)

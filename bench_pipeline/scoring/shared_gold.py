@@ -65,7 +65,7 @@ def _filled_in(ranking: JudgedRanking, other: JudgedRanking) -> JudgedRanking:
         return ranking
     own, theirs = ranking.probes, other.probes
     unknown = ~(own.indexed | own.not_indexed)
-    seen = other.wrongly_denied | theirs.not_indexed & (ranking.position > 0)
+    seen = other.contradicted_probes | theirs.not_indexed & (ranking.position > 0)
     indexed = own.indexed | unknown & (theirs.indexed | seen)
     not_indexed = own.not_indexed | unknown & ~indexed & theirs.not_indexed
     return replace(ranking, probes=Probes(indexed, not_indexed, own.returned))

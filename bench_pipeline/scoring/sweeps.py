@@ -6,15 +6,13 @@ from itertools import product
 import numpy as np
 
 from bench_pipeline.arrays import Floats
-from bench_pipeline.scoring.comparisons import FEWEST_TOPICS
+from bench_pipeline.scoring.comparisons import FEWEST_TOPICS, TIE
 from bench_pipeline.scoring.measures.names import Measure
 from bench_pipeline.scoring.series import ALL, MeanValues, Row, TopicValues, key_of
 
 FOLDS = 5
 SHUFFLES = 20
 SEED = 0
-
-_TIE = 1e-12
 
 
 def rank_sweeps(
@@ -50,7 +48,7 @@ def cross_validate(scores: Floats) -> tuple[float, Floats]:
     for _ in range(SHUFFLES):
         for fold in np.array_split(random.permutation(scores.shape[1]), FOLDS):
             training = np.delete(scores, fold, axis=1).mean(axis=1)
-            best = training >= training.max() - _TIE
+            best = training >= training.max() - TIE
             picked += best / best.sum()
             held_out += float(scores[best][:, fold].mean(axis=0).sum())
     return held_out / (SHUFFLES * scores.shape[1]), picked / (SHUFFLES * FOLDS)
@@ -65,7 +63,7 @@ def _ranked(systems: Sequence[str], scores: Floats, sign: int) -> list[Row]:
     rows: list[Row] = [
         {
             "system": system,
-            "rank": 1 + int((sign * (means - mean) > _TIE).sum()),
+            "rank": 1 + int((sign * (means - mean) > TIE).sum()),
             "value": mean,
             "topics": scores.shape[1],
             "picked": share,

@@ -30,7 +30,7 @@ from bench_pipeline.scoring.judging.labels import (
     Labels,
     in_gold,
     is_model,
-    tie_judgments,
+    match_judgments,
 )
 from bench_pipeline.scoring.judging.top_papers import (
     distinct_papers,
@@ -136,7 +136,7 @@ class Queue:
             resolved = Resolver(project, offline=True).resolve(rows)
             resolved = without_false_joins(resolved, with_containers(rows))
         hits = candidates.hits
-        self.labels: Labels = tie_judgments(rows, candidates.gold, [hits], spec.match, resolved)
+        self.labels: Labels = match_judgments(rows, candidates.gold, [hits], spec.match, resolved)
         self._label = labels_of_hits(hits, self.labels)
 
     def waiting(self, task: Task, assessor: str = "") -> Waiting:

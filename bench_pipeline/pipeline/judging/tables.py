@@ -58,7 +58,7 @@ _COLUMNS = {
     ],
     ("top_overlap", "With judgments or no gold, a row for each two systems' top k."): [
         *(SYSTEM, _RIVAL, _K),
-        count_column("shared", "Papers that both have, summed over the topics"),
+        count_column("shared", "Papers that both have, in the topics that both answered"),
         count_column("only_system", "Papers that only the system has"),
         count_column("only_rival", "Papers that only the rival has"),
     ],

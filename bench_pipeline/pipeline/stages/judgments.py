@@ -19,7 +19,7 @@ from bench_pipeline.pipeline.lookups import resolver_for
 from bench_pipeline.pipeline.partition_run.stage_run import StageRun
 from bench_pipeline.pipeline.stages.metrics import RANKING_TABLES, judged_rankings
 from bench_pipeline.resolution.enrichment import without_false_joins
-from bench_pipeline.scoring.comparisons import compare, mean_intervals, shows_lead
+from bench_pipeline.scoring.comparisons import UNTESTED, compare, mean_intervals, shows_lead
 from bench_pipeline.scoring.evaluation import evaluate
 from bench_pipeline.scoring.judging.agreement import agreement, between_people
 from bench_pipeline.scoring.judging.corrected import CorrectedPrecision, draw_sample
@@ -29,12 +29,13 @@ from bench_pipeline.scoring.judging.labels import (
     Labels,
     in_gold,
     label_warnings,
-    tie_judgments,
+    match_judgments,
 )
 from bench_pipeline.scoring.judging.top_papers import (
     distinct_papers,
     labels_of_hits,
     overlaps,
+    positions_in,
     top_hits,
 )
 from bench_pipeline.scoring.judging.worst_case import without, worst_case
@@ -66,7 +67,8 @@ def make_judgments(run: StageRun) -> Figures:
     if len(run.systems) > 1 and (spec.judgments or not spec.has_gold):
         systems = list(run.systems)
         top = distinct_papers(_top(run, systems, spec.judging.top), systems)
-        run.write_rows("top_overlap", overlaps(top, systems, spec.judging.top))
+        topic = gold.topic_numbers(top.papers)
+        run.write_rows("top_overlap", overlaps(top, topic, rankings, spec.judging.top))
     run.write_rows("worst_case", list(_worst_case(run, pairs, gold, extended, labels)))
     return {
         "judged papers": len(labels.papers),
@@ -81,7 +83,7 @@ def _labels(run: StageRun) -> Labels:
         with resolver_for(run, "judgments", required=False) as resolver:
             resolved = without_false_joins(resolver.resolve(rows), with_containers(rows))
     gold = run.read("resolved_gold").combine_chunks()
-    labels = tie_judgments(rows, gold, run.blocks("pool", POOL_COLUMNS), run.spec.match, resolved)
+    labels = match_judgments(rows, gold, run.blocks("pool", POOL_COLUMNS), run.spec.match, resolved)
     for warning in label_warnings(labels, gold, run.spec.min_grade):
         run.warn(warning)
     return labels
@@ -120,8 +122,7 @@ def _score(run: StageRun, extended: Extended, asked: list[Measure]) -> list[Row]
     pairs = compare(means, values, topics, measures, _focus(run), all_pairs=spec.all_pairs)
     marks = {"basis": EXTENDED, "model_labelled": bool(extended.model_labelled.any())}
     if marks["model_labelled"]:
-        untested = {"lead": False, "p_value": None, "detectable": None, "topics_needed": None}
-        pairs = [pair | untested for pair in pairs]
+        pairs = [pair | UNTESTED for pair in pairs]
     for table, rows in (
         ("extended_metrics", mean_intervals(means, values, evaluation.groups)),
         ("extended_topic_metrics", evaluation.per_topic()),
@@ -150,6 +151,12 @@ def _top(run: StageRun, systems: list[str], k: int) -> pa.Table:
     return top_hits(pools, k, run.schema("pool").empty_table().select(POOL_COLUMNS))
 
 
+def _below(run: StageRun, system: str, k: int, measure: Measure) -> Iterator[pa.Table]:
+    for pool in run.blocks("pool", POOL_COLUMNS, system):
+        position = pool["position"].to_numpy()
+        yield pool.filter((position > k) & (position <= (measure.k or np.inf)))
+
+
 def _worst_case(
     run: StageRun, pairs: list[Row], gold: KeyedJudgments, extended: Extended, labels: Labels
 ) -> Iterator[Row]:
@@ -164,11 +171,19 @@ def _worst_case(
     k = min(measure.k or run.spec.judging.top, _DEEPEST_WORST_CASE)
     hits = _top(run, names, k)
     is_settled = np.append(~labels.model_labelled, False)[labels_of_hits(hits, labels)]
-    top = distinct_papers(hits.filter(~in_gold(hits) & ~is_settled), names)
     rankings = {ranking.system: ranking for ranking in extended.rankings}
     (settled, leader), (_, other) = (
         without(extended.gold, rankings[name], extended.model_labelled) for name in names
     )
+    is_compared = (leader.answered_topics & other.answered_topics)[gold.topic_numbers(hits)]
+    top = distinct_papers(hits.filter(~in_gold(hits) & ~is_settled & is_compared), names)
+    position = top.position
+    if measure.k != k:
+        # The measure reads on below k, where a side may have a paper of the other's top.
+        deeper = [
+            positions_in(top.papers, _below(run, n, k, measure), run.spec.match) for n in names
+        ]
+        position = np.where(position > 0, position, deeper)
     topic, min_grade = gold.topic_numbers(top.papers), run.spec.min_grade
     yield {
         "system": names[0],
@@ -177,9 +192,7 @@ def _worst_case(
         "k": k,
         "lead": shows_lead(pair),
         "open": len(top.papers),
-        **worst_case(
-            settled, [leader, other], topic, top.position, measure, min_grade, pair["family"]
-        ),
+        **worst_case(settled, [leader, other], topic, position, measure, min_grade, pair["family"]),
     }
 
 

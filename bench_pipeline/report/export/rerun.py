@@ -79,15 +79,17 @@ class Rerun:
 
     def _with_the_gold(self, spec: dict[str, Any]) -> None:
         spec["topics"], strategies = topics_of(self.run)
-        spec["gold"] = {"path": GOLD, "ids": "doc_id"}
+        if self.run.spec.has_gold:
+            spec["gold"] = {"path": GOLD, "ids": "doc_id"}
+            self.files[GOLD] = gold_file(self.run)
         if credits := credits_of(self.run):
             spec["credit"] = " ".join(credits)
         for applied in ("topic_files", "sample"):
             spec.pop(applied, None)
-        self.files |= {GOLD: gold_file(self.run), **strategies}
+        self.files |= strategies
 
     def _without_the_gold(self, spec: dict[str, Any]) -> None:
-        if _is_withheld(spec["gold"]):
+        if _is_withheld(spec.get("gold")):
             spec["gold"] = spec["gold"] | {"path": "FILE-OF-GOLD"}
             self._notes.append(
                 "The gold is withheld, so first get it from whoever made this export, and put its "

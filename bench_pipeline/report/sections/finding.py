@@ -77,7 +77,7 @@ def _score(run: StoredRun) -> Iterator[str]:
         yield f"On {topics}, {name} scored {figure} on {measure}{interval and f' ({interval})'}."
         if meaning := _IN_LAY_WORDS.get(measure.name):
             yield f"This measure {meaning}."
-    if not interval:
+    if mean["topics"] < FEWEST_TOPICS:
         yield f"With under {FEWEST_TOPICS} topics there is no interval, and no general conclusion."
 
 

@@ -231,10 +231,9 @@ def _dash_notes(means: list[Row]) -> list[str]:
 
 
 def _names(scores: Scores) -> dict[str, str]:
-    return {
-        row["system"]: row["system"] + (" (incomplete)" if row["incomplete"] else "")
-        for row in scores.results
-    }
+    incomplete = {row["system"] for row in scores.results if row["incomplete"]}
+    systems = _distinct(scores.results, "system")
+    return {name: name + " (incomplete)" * (name in incomplete) for name in systems}
 
 
 def _count(number: int | None) -> str:

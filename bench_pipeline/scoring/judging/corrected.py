@@ -13,18 +13,18 @@ import numpy as np
 
 from bench_pipeline.arrays import Floats, Ints
 from bench_pipeline.scoring.comparisons import LEVEL, paired_differences, shows_lead
-from bench_pipeline.scoring.judging.extended import Extended, answered_topics, within
+from bench_pipeline.scoring.judging.extended import Extended
 from bench_pipeline.scoring.judging.labels import Labels
 from bench_pipeline.scoring.relevance import is_relevant
 from bench_pipeline.scoring.series import Row
 
 FEWEST_CHECKED = 30
-TOO_FEW_CHECKED = f"a person has checked under {FEWEST_CHECKED} papers of the random sample"
+TOO_FEW_CHECKED = f"a person has checked fewer than {FEWEST_CHECKED} papers of the random sample"
 HAS_UNJUDGED = "unjudged papers count as not relevant"
 
 
 @dataclass(frozen=True)
-class Sample:
+class CheckSample:
     order: Ints
     """The papers in some top k that a model has labelled, in a seeded random order."""
     checked: int
@@ -38,7 +38,7 @@ class Sample:
         return self.checked >= min(FEWEST_CHECKED, len(self.order))
 
 
-def draw_sample(labels: Labels, k: int, seed: int) -> Sample:
+def draw_sample(labels: Labels, k: int, seed: int) -> CheckSample:
     """By hash, so that the order is the same on every date and in every copy of the file."""
     keys = labels.first_model_keys()
     in_top = np.unique(labels.hits["paper"].to_numpy()[labels.hits["position"].to_numpy() <= k])
@@ -46,7 +46,7 @@ def draw_sample(labels: Labels, k: int, seed: int) -> Sample:
     papers.sort(key=lambda paper: hashlib.sha256(f"{seed}:{keys[paper]}".encode()).digest())
     order = np.array(papers, np.int64)
     gaps = np.flatnonzero(np.isnan(labels.person_grade[order]))
-    return Sample(order, int(gaps[0]) if len(gaps) else len(order))
+    return CheckSample(order, int(gaps[0]) if len(gaps) else len(order))
 
 
 def correction(
@@ -70,7 +70,7 @@ class CorrectedPrecision:
     """Over every topic that a system answered, since which have a relevant paper is in doubt."""
 
     def __init__(
-        self, extended: Extended, labels: Labels, sample: Sample, k: int, min_grade: float
+        self, extended: Extended, labels: Labels, sample: CheckSample, k: int, min_grade: float
     ) -> None:
         self._gold, self._sample, self._k = extended.gold, sample, k
         self._rankings = {one.system: one for one in extended.rankings if one.ranked}
@@ -100,16 +100,16 @@ class CorrectedPrecision:
         ranking, labelled = self._rankings[system], self._predicted.copy()
         if checked := self._sample.checked:
             labelled[self._rows[:checked]] += self._errors * len(self._rows) / checked
-        counts = labelled * within(ranking, self._k)
+        counts = labelled * ranking.within(self._k)
         totals = np.bincount(self._gold.topic, counts, len(self._gold.topics))
-        return np.where(answered_topics(ranking), totals / self._k, np.nan)
+        return np.where(ranking.answered_topics, totals / self._k, np.nan)
 
     def _row(self, system: str, rival: str | None, level: float, unjudged: int) -> Row:
         sides: Sequence[str] = [system, rival] if rival else [system]
-        topics = np.all([answered_topics(self._rankings[name]) for name in sides], axis=0)
+        topics = np.all([self._rankings[name].answered_topics for name in sides], axis=0)
         weights = np.zeros(len(self._predicted))
         for sign, name in zip((1, -1), sides, strict=False):
-            weights += sign * (within(self._rankings[name], self._k) & topics[self._gold.topic])
+            weights += sign * (self._rankings[name].within(self._k) & topics[self._gold.topic])
         weights /= self._k * max(topics.sum(), 1)
         row: Row = dict.fromkeys(("uncorrected", "value", "low", "high", "reason"))
         row |= {"system": system, "rival": rival, "measure": f"P@{self._k}", "level": level}

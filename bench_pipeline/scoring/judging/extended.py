@@ -42,12 +42,14 @@ def extend(gold: KeyedJudgments, rankings: Sequence[JudgedRanking], labels: Labe
 
 def with_papers(gold: Judgments, topic: Ints, grade: Floats) -> Judgments:
     """Each added paper is a study of its own, and no seed."""
-    numbers = -1 - len(gold.topic) - np.arange(len(topic))
+    study = gold.study
+    if study is not None:
+        study = np.concatenate([study, study.min(initial=0) - 1 - np.arange(len(topic))])
     return Judgments(
         gold.topics,
         np.concatenate([gold.topic, topic]),
         np.concatenate([gold.grade, grade]),
-        None if gold.study is None else np.concatenate([gold.study, numbers]),
+        study,
         None if gold.seed is None else np.concatenate([gold.seed, np.zeros(len(topic), np.bool_)]),
         gold.tags,
     )
@@ -73,20 +75,12 @@ def with_hits(gold: Judgments, ranking: JudgedRanking, rows: Ints, places: Ints)
     return replace(ranking, position=position, uncredited=repeats, probes=None, probe_failed=None)
 
 
-def within(ranking: JudgedRanking, k: int) -> Flags:
-    return (ranking.position > 0) & (ranking.position <= k)
-
-
-def answered_topics(ranking: JudgedRanking) -> Flags:
-    return np.ones(len(ranking.length), np.bool_) if ranking.answered is None else ranking.answered
-
-
 def judged_shares(extended: Extended, k: int) -> list[Row]:
     """The rows of `judged_shares`: who graded the papers in each system's top k."""
     rows = []
     for ranking in extended.rankings:
-        counted = answered_topics(ranking)
-        top = within(ranking, k) & counted[extended.gold.topic]
+        counted = ranking.answered_topics
+        top = ranking.within(k) & counted[extended.gold.topic]
         topic, late = ranking.uncredited or (np.arange(0), np.arange(0))
         counts = {
             "gold": int((top & (extended.paper < 0)).sum()),

@@ -1,4 +1,4 @@
-"""Judgments as papers: each with one grade, and tied to the hits that are that paper."""
+"""Judgments as papers: each with one grade, and matched to the hits that are that paper."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
@@ -27,7 +27,7 @@ POOL_COLUMNS = [
     *PAPER_SCHEMA.names,
     CONTAINER_DOI,
 ]
-_PLACE = ["system", "topic", "position"]
+HIT_KEY = ["system", "topic", "position"]
 _HITS = pa.schema(
     [
         ("system", pa.string()),
@@ -57,7 +57,7 @@ class Labels:
 
     @cached_property
     def votes(self) -> list[dict[str, Vote]]:
-        """Each assessor's last word, the latest last. A row with no time is older than any with."""
+        """Each assessor's latest grade, oldest first. A row with no time counts as the oldest."""
         votes: list[dict[str, Vote]] = [{} for _ in range(len(self.papers))]
         grades, names = (self.rows[name].to_pylist() for name in ("grade", "assessor"))
         times = self.rows["judged_at"].cast(pa.int64()).fill_null(-(2**62)).to_numpy()
@@ -116,7 +116,7 @@ def in_gold(pool: pa.Table) -> Flags:
     return present(pool, "gold_id") | present(pool, "uncredited")
 
 
-def tie_judgments(
+def match_judgments(
     rows: pa.Table,
     gold: pa.Table,
     pools: Iterable[pa.Table],
@@ -141,7 +141,7 @@ def tie_judgments(
         is_gold, deciding = in_gold(pool)[found], run_starts(found)
         new = deciding & ~is_gold
         hits.append(
-            with_columns(pool.select(_PLACE).take(found[new]), paper=paper[new]).cast(_HITS)
+            with_columns(pool.select(HIT_KEY).take(found[new]), paper=paper[new]).cast(_HITS)
         )
         credited = pool.select(["topic", "gold_id"]).take(found[is_gold]).to_pylist()
         by_way_of_hits |= {
@@ -154,17 +154,18 @@ def tie_judgments(
     gold_row = np.full(len(heads), -1)
     for one, row in reversed(same_as_gold):
         gold_row[number[one]] = row
-    tied = pa.concat_tables(hits)
+    every_hit = pa.concat_tables(hits)
     return Labels(
         rows,
         number[np.unique(merged.first, return_inverse=True)[1]],
         papers.take(heads),
         gold_row,
-        with_columns(tied, paper=number[tied["paper"].to_numpy()]),
+        with_columns(every_hit, paper=number[every_hit["paper"].to_numpy()]),
     )
 
 
 def _ungraded(rows: pa.Table) -> pa.Table:
+    """Merging refuses a paper with two grades, which two assessors may well give."""
     papers = rows.select(["topic", *PAPER_SCHEMA.names])
     return with_columns(papers, grade=pa.array(np.zeros(len(rows))))
 

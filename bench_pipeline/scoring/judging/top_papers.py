@@ -1,6 +1,6 @@
 """The distinct papers at the top of the systems' rankings."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 
@@ -8,10 +8,14 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from bench_pipeline.arrays import Flags, Ints, numbered, paired, places_in
+from bench_pipeline.arrays import Ints, numbered, paired, places_in, run_starts, with_columns
 from bench_pipeline.identity.grouping import group_records, merge_records
-from bench_pipeline.scoring.judging.labels import Labels, in_gold
+from bench_pipeline.identity.matching import match_gold
+from bench_pipeline.scoring.judging.labels import HIT_KEY, Labels, in_gold
+from bench_pipeline.scoring.rankings.judged import JudgedRanking
 from bench_pipeline.scoring.series import Row
+
+_ABSENT = np.iinfo(np.int64).max
 
 
 @dataclass(frozen=True)
@@ -34,11 +38,10 @@ def distinct_papers(hits: pa.Table, systems: Sequence[str]) -> TopPapers:
         return TopPapers(hits, np.zeros((len(systems), 0), np.int64), hits, np.arange(0))
     records, first = group_records(hits, numbered(hits["topic"])[0])
     heads, paper = np.unique(first, return_inverse=True)
-    absent = np.iinfo(np.int64).max
-    position = np.full((len(systems), len(heads)), absent)
+    position = np.full((len(systems), len(heads)), _ABSENT)
     system = places_in(hits["system"], pa.array(systems))
     np.minimum.at(position, (system, paper), hits["position"].to_numpy())
-    position[position == absent] = 0
+    position[position == _ABSENT] = 0
     return TopPapers(merge_records(records, first).take(heads), position, hits, paper)
 
 
@@ -46,36 +49,45 @@ def labels_of_hits(hits: pa.Table, labels: Labels) -> Ints:
     """For each hit, its paper in the labels, or -1."""
     if not len(labels.hits) or not len(hits):
         return np.full(len(hits), -1)
-    both = pa.concat_tables(
-        one.select(["system", "topic", "position"]).cast(_PLACE) for one in (hits, labels.hits)
-    )
+    judged = labels.hits.select(HIT_KEY)
+    both = pa.concat_tables([hits.select(HIT_KEY).cast(judged.schema), judged])
     lists = numbered(pa.array(paired(numbered(both["system"])[0], numbered(both["topic"])[0])))[0]
     keys = pa.array(paired(lists, both["position"].to_numpy().astype(np.int64)))
     found = places_in(keys[: len(hits)], keys[len(hits) :])
     return np.where(found >= 0, labels.hits["paper"].to_numpy()[found], -1)
 
 
-_PLACE = pa.schema([("system", pa.string()), ("topic", pa.string()), ("position", pa.int32())])
+def overlaps(top: TopPapers, topic: Ints, rankings: Sequence[JudgedRanking], k: int) -> list[Row]:
+    """The rows of `top_overlap`. A failed request says nothing of what a system would return."""
+    rows = []
+    for (one, ours), (other, theirs) in combinations(
+        zip(rankings, top.position > 0, strict=True), 2
+    ):
+        counted = (one.answered_topics & other.answered_topics)[topic]
+        rows.append(
+            {
+                "system": one.system,
+                "rival": other.system,
+                "k": k,
+                "shared": int((counted & ours & theirs).sum()),
+                "only_system": int((counted & ours & ~theirs).sum()),
+                "only_rival": int((counted & ~ours & theirs).sum()),
+            }
+        )
+    return rows
 
 
-def is_unjudged(hits: pa.Table, labels: Labels) -> Flags:
-    return ~in_gold(hits) & (labels_of_hits(hits, labels) < 0)
-
-
-def overlaps(top: TopPapers, systems: Sequence[str], k: int) -> list[Row]:
-    """The rows of `top_overlap`."""
-    has = dict(zip(systems, top.position > 0, strict=True))
-    return [
-        {
-            "system": ours,
-            "rival": theirs,
-            "k": k,
-            "shared": int((has[ours] & has[theirs]).sum()),
-            "only_system": int((has[ours] & ~has[theirs]).sum()),
-            "only_rival": int((~has[ours] & has[theirs]).sum()),
-        }
-        for ours, theirs in combinations(systems, 2)
-    ]
+def positions_in(papers: pa.Table, pools: Iterable[pa.Table], tiers: Collection[str]) -> Ints:
+    """The best position at which each paper would be credited if it were judged, or 0."""
+    numbers = np.arange(len(papers))
+    as_gold = with_columns(papers, gold_id=numbers, grade=np.zeros_like(numbers))
+    best = np.full(len(papers), _ABSENT)
+    for pool in pools:
+        if len(papers) and len(pool := pool.filter(~in_gold(pool))):
+            rows, paper, _ = match_gold(pool, as_gold, tiers)
+            deciding = run_starts(rows)
+            np.minimum.at(best, paper[deciding], pool["position"].to_numpy()[rows[deciding]])
+    return np.where(best == _ABSENT, 0, best)
 
 
 def urgency(position: Ints, focus: int, rival: int) -> Ints:

@@ -23,7 +23,7 @@ def worst_case(
     min_grade: float,
     family: int,
 ) -> Row:
-    """The leader's margin over the other of `sides`, if the open papers went against it.
+    """The leader's margin over the other of `sides`, if the unjudged papers went against it.
 
     `topic` and the two rows of `position` describe those papers. Each topic takes the worst of four
     gradings: none is relevant, or those that only the other has, or also those that it ranks
@@ -58,10 +58,10 @@ def worst_case(
 
 
 def without(
-    gold: Judgments, ranking: JudgedRanking, open_: Flags
+    gold: Judgments, ranking: JudgedRanking, withdrawn: Flags
 ) -> tuple[Judgments, JudgedRanking]:
     """As if these judgments had not been made."""
-    kept = ~open_
+    kept = ~withdrawn
     fewer = replace(
         gold,
         topic=gold.topic[kept],

@@ -48,7 +48,7 @@ class View:
         return Found(topic, self.ranking.position[rows], count_within(topic))
 
     def within(self, k: float) -> Flags:
-        return (self.ranking.position > 0) & (self.ranking.position <= k)
+        return self.ranking.within(k)
 
     def in_order(self, ranked: Flags) -> Ints:
         """These judgments, by topic and then by position."""

@@ -101,7 +101,14 @@ class JudgedRanking:
         return self.answered is not None and not self.answered.all()
 
     @property
-    def wrongly_denied(self) -> Flags:
+    def answered_topics(self) -> Flags:
+        return np.ones(len(self.length), np.bool_) if self.answered is None else self.answered
+
+    def within(self, k: float) -> Flags:
+        return (self.position > 0) & (self.position <= k)
+
+    @property
+    def contradicted_probes(self) -> Flags:
         if self.probes is None:
             return np.zeros(len(self.position), np.bool_)
         return self.probes.contradicted(self.position)

@@ -1,9 +1,12 @@
 import pytest
+import yaml
 
 from bench_pipeline.errors import InputError
 from bench_pipeline.graph import GRAPH
 from bench_pipeline.report.sections.finding import finding
 from bench_pipeline.report.terminal.run import run_as_dict, run_text
+from bench_pipeline_tests.pipeline.stages.test_gold_status import scripted
+from bench_pipeline_tests.report.runs import finished, one_paper_each
 from bench_pipeline_tests.two_files import TwoFiles
 
 HEADER = "topic,pmid,grade,assessor"
@@ -109,6 +112,34 @@ def test_the_report_says_whether_unjudged_hits_could_overturn_the_lead(tmp_path)
     assert "50 unjudged papers in their top 2 would not overturn" in " ".join(finding(run))
 
 
+def test_a_paper_below_the_judged_top_still_counts_for_the_leader(two):
+    two.configure(measures=["AP"])
+    # With b's first two relevant, b scores 1, and a has two of the three, at 1 and 3.
+    assert two.run().rows("worst_case", ["open", "worst_margin"]) == [
+        {"open": 6, "worst_margin": pytest.approx((1 + 2 / 3) / 3 - 1)}
+    ]
+
+
+def test_a_failed_topic_is_in_neither_the_overlap_nor_the_worst_case(tmp_path):
+    services = {
+        "a": scripted({"question 0": "1 2", "question 1": "1 3"}),
+        "b": scripted({"question 0": "2 4"}),
+    }
+    spec = {"measures": ["P@2"], "judgments": "judged.csv", "allow_incomplete": True}
+    run = finished(tmp_path, one_paper_each(2), services=services, **spec)
+    (overlap,) = run.rows("top_overlap")
+    assert (overlap["shared"], overlap["only_system"], overlap["only_rival"]) == (1, 1, 1)
+    assert run.rows("worst_case", ["open"]) == [{"open": 2}]
+
+
+def test_each_paper_of_the_worst_case_is_a_study_of_its_own(two):
+    two.write("gold.csv", "topic,query,pmid,study", "t1,Ask 1,11,Smith")
+    two.write("judged.csv", HEADER, "t1,13,0,model:m", "t1,12,1,ann")
+    two.configure(measures=["StudyR@2"])
+    # If 13 and 14 are relevant, each system has two of four studies.
+    assert two.run().rows("worst_case", ["worst_margin"]) == [{"worst_margin": 0}]
+
+
 def test_a_benchmark_with_no_gold_reports_overlap_and_then_scores(two):
     topics = [{"id": f"t{n}", "queries": [f"Ask {n}"]} for n in two.topics]
     two.configure(gold=None, topics=topics, judging={"top": 3}, min_grade=0.5)
@@ -137,4 +168,7 @@ def test_with_no_gold_a_later_date_and_an_export_work_and_the_gate_is_refused(tw
     assert all(row["passed"] for row in two.run().checks)
     two.command("export", "--to", two.root / "out")
     assert "rests on the judgments" in (two.root / "out/report.html").read_text()
+    assert "gold" not in yaml.safe_load((two.root / "out/spec.yaml").read_text())
+    two.configure(redistribute=False)
+    assert "Exported" in two.command("export", "--to", two.root / "out")
     assert "two has no gold" in two.command("gate", "--against", "b")

@@ -68,3 +68,8 @@ def test_each_count_has_its_depth_and_is_set_against_the_mean(tmp_path):
         "It found 2 more further down, which makes 4 within the first 3 results. "
         "The other 1 was not retrieved (coverage unknown)."
     )
+
+
+def test_a_sum_has_no_interval_and_that_is_not_blamed_on_the_topics(tmp_path):
+    run = finished(tmp_path, one_paper_each(12), {"a": finding_it(12, [0])}, measures=["NumRelRet"])
+    assert finding(run)[0] == "On 12 topics, a scored 1 on NumRelRet."

@@ -47,3 +47,10 @@ def test_a_verdict_follows_the_measures_direction():
     ] * 2
     assert grid.rows[3][:5] == ["LastRel", "better *", "+1 [+1, +1]", "50", "0/0/50"]
     assert "Paired bootstrap intervals at 99.167%: 95% widened for 6 comparisons." in grid.notes
+
+
+def test_a_system_is_marked_incomplete_whichever_of_its_means_is():
+    gold = gold_of({"q": "a"})
+    scores = scores_of(gold, [ranking_of(gold, {"q": "a"}, "bm25")], "Coverage R@1")
+    scores.results[0]["incomplete"] = True
+    assert results_grid(scores).rows[0][0] == "bm25 (incomplete)"
