@@ -89,6 +89,13 @@ class Partition:
     def retry_command(self) -> str:
         return f"bench-pipeline retry {self.benchmark} --date {self.run_date}"
 
+    def retrying(self, *, ask_again: bool = False) -> Advice:
+        """The subject of a sentence that says what a retry would do."""
+        command, in_ui = f"`{self.retry_command}`", f"Materializing {self}"
+        if ask_again:
+            return remedy(command, f"{in_ui} with `ask_again`", ask_again=True)
+        return remedy(command, in_ui)
+
     def run_again(self, stage: str) -> Advice:
         return remedy(
             f"Run `{stage}` again, with `{self.retry_command}` or from the UI.",

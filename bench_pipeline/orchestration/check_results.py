@@ -5,6 +5,7 @@ import dagster as dg
 from bench_pipeline.lake.partition import Partition
 from bench_pipeline.lake.record import fingerprint
 from bench_pipeline.pipeline.monitoring.check import Check, CheckResult
+from bench_pipeline.remedy import as_advice
 
 _SUBJECTS = "alert keys"
 
@@ -13,14 +14,15 @@ def check_result(
     asset: dg.AssetKey, check: Check, result: CheckResult, partition: Partition
 ) -> dg.AssetCheckResult:
     subjects = result.subjects or [f"{partition.run_date} {result.text}"]
+    text = as_advice(result.text).in_ui
     keys = {} if result.passed or not check.alerts else {_SUBJECTS: _keys(subjects)}
     return dg.AssetCheckResult(
         asset_key=asset,
         check_name=check.name,
         passed=result.passed,
         severity=dg.AssetCheckSeverity.ERROR if check.alerts else dg.AssetCheckSeverity.WARN,
-        description=result.text,
-        metadata={"partition": str(partition), "verdict": result.text, **result.figures, **keys},
+        description=text,
+        metadata={"partition": str(partition), "verdict": text, **result.figures, **keys},
     )
 
 

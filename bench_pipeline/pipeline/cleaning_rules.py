@@ -6,7 +6,7 @@ from bench_pipeline.arrays import with_columns
 from bench_pipeline.config.benchmark import Benchmark
 from bench_pipeline.config.systems import SystemSettings
 
-_WEB_SEARCHES = ("exa", "brave", "parallel", "perplexity")
+WEB_SEARCHES = ("exa", "brave", "parallel", "perplexity")
 
 
 def publication_cutoffs(topics: pa.Table, spec: Benchmark) -> pa.Table:
@@ -17,4 +17,4 @@ def publication_cutoffs(topics: pa.Table, spec: Benchmark) -> pa.Table:
 
 
 def returns_pages(system: SystemSettings) -> bool:
-    return system.kind in _WEB_SEARCHES
+    return system.kind in WEB_SEARCHES

@@ -122,7 +122,7 @@ def _setting_notes(first: Partition, second: Partition, rows: list[Row]) -> Iter
         yield "The runs are of different dates, so a live index may also have changed."
     systems = list(dict.fromkeys(row["system"] for row in rows))
     if left := [name for name in one.systems | other.systems if name not in systems]:
-        yield f"Not compared, for want of a score in both: {listing(left)}."
+        yield f"Not compared, since only one of the runs has a score for them: {listing(left)}."
     for name in systems:
         if affecting_results(one.systems[name]) != affecting_results(other.systems[name]):
             yield f"The settings of {name} differ between the runs."

@@ -9,6 +9,7 @@ from bench_pipeline.config.benchmark import Benchmark
 from bench_pipeline.errors import BenchError
 from bench_pipeline.lake.partition import Partition
 from bench_pipeline.pipeline.partition_run.fingerprints import spec_of
+from bench_pipeline.remedy import as_advice
 
 
 @dataclass(frozen=True)
@@ -38,6 +39,8 @@ class Check:
 
     def evaluate(self, partition: Partition, current: Benchmark | None = None) -> CheckResult:
         """The floors and baseline are `current`'s, since changing them makes no table again."""
+        if partition.predates(self.stage):
+            return CheckResult(True, f"This date has no `{self.stage}` stage.", applies=False)
         try:
             spec = spec_of(partition.record(self.stage))
             if current:
@@ -46,7 +49,7 @@ class Check:
                 )
             return self.rule(partition, spec)
         except BenchError as error:
-            return CheckResult(False, f"It could not be checked. {error}")
+            return CheckResult(False, "It could not be checked. " + as_advice(error))
 
     def as_dict(self, result: CheckResult) -> dict[str, Any]:
         return {
@@ -54,13 +57,14 @@ class Check:
             "passed": result.passed,
             "applies": result.applies,
             "alerts": self.alerts,
-            "text": result.text,
+            "text": str(result.text),
             "figures": result.figures,
         }
 
 
-def none_of(counts: Counter[str], what: str) -> CheckResult:
+def none_of(counts: Counter[str], what: str, advice: str) -> CheckResult:
     """Passes if no system has any of `what`."""
-    listed = ", ".join(f"{system} {count:,}" for system, count in counts.items())
-    text = f"There are {what}: {listed}." if counts else f"There are no {what}."
-    return CheckResult(not counts, text, {"count": counts.total()})
+    if not counts:
+        return CheckResult(True, f"There are no {what}.", {"count": 0})
+    listed = ", ".join(f"{system} has {count:,}" for system, count in counts.items())
+    return CheckResult(False, f"There are {what}: {listed}. " + advice, {"count": counts.total()})

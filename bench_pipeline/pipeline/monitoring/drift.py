@@ -13,6 +13,7 @@ from bench_pipeline.identity.identifiers import KINDS
 from bench_pipeline.lake.partition import Partition
 from bench_pipeline.pipeline.partition_run.fingerprints import affecting_results, spec_of
 from bench_pipeline.pipeline.stages.metrics import judged_rankings
+from bench_pipeline.remedy import remedy
 from bench_pipeline.scoring.drift import (
     Moves,
     changes_of,
@@ -26,6 +27,7 @@ from bench_pipeline.scoring.measures.names import parse_measure, parse_measures
 from bench_pipeline.scoring.relevance import is_relevant
 from bench_pipeline.scoring.series import Row
 from bench_pipeline.scoring.shared_gold import DatedRankings, on_shared_gold
+from bench_pipeline.wording import counted
 
 _KEY = ["topic", "gold_id"]
 _SPEC_KEYS = (
@@ -189,8 +191,11 @@ def _shared_gold(before: Partition, after: Partition, min_grade: float) -> pa.Ta
     if not pc.any(both["relevant"]).as_py():
         raise InputError(
             f"{before} and {after} have no relevant gold paper in common. Choose another date, or "
-            f"score the earlier one on today's gold: bench-pipeline run {before.benchmark} "
-            f"--date {before.run_date}"
+            "score the earlier one on today's gold: "
+            + remedy(
+                f"`bench-pipeline run {before.benchmark} --date {before.run_date}`.",
+                f"materialize {before}.",
+            )
         )
     return both.sort_by("row_after")
 
@@ -223,7 +228,8 @@ def _differences(before: Partition, after: Partition, systems: Sequence[str]) ->
             for partition in (before, after)
         )
         if topics := sorted({row[0] for row in old ^ new if table != "topics" or row[1]}):
-            yield f"{sentence} between the dates, in {len(topics):,} topic(s) such as {topics[0]}."
+            some = f"{counted(len(topics), 'topic')}, such as {topics[0]}"
+            yield f"{sentence} between the dates, in {some}."
             if table == "resolved_gold":
                 yield "Both dates are scored on the gold papers that they have in common."
     then, now = before.record("pool"), after.record("pool")

@@ -32,7 +32,8 @@ def drift(partition: Partition, spec: Benchmark) -> CheckResult:
         if partition.lake.partitions(partition.benchmark)[0].run_date == partition.run_date:
             return CheckResult(True, "There is no earlier run.", applies=False)
         why = (
-            "No earlier date has complete and sound replies of these systems from before this one."
+            "There is no earlier date to compare with: each lacks these systems, has failed or "
+            "suspect replies, or was asked after this one."
         )
         return CheckResult(True, why, applies=False)
 

@@ -12,10 +12,12 @@ _ROUNDING = 1e-12
 
 
 def broken_floors(partition: Partition, floors: dict[str, dict[str, float]]) -> list[str]:
-    return list(floors_broken(partition, floors).values())
+    return list(broken_floors_by_key(partition, floors).values())
 
 
-def floors_broken(partition: Partition, floors: dict[str, dict[str, float]]) -> dict[str, str]:
+def broken_floors_by_key(
+    partition: Partition, floors: dict[str, dict[str, float]]
+) -> dict[str, str]:
     """A sentence for each broken floor, by its system, measure and value.
 
     A mean that is withheld or incomplete breaks its floor, since nothing shows that it holds.

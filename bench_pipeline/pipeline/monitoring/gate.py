@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from bench_pipeline.lake.partition import Partition
 from bench_pipeline.pipeline.monitoring.drift import drift_between
-from bench_pipeline.pipeline.monitoring.floors import floors_broken, floors_that_apply
+from bench_pipeline.pipeline.monitoring.floors import broken_floors_by_key, floors_that_apply
 from bench_pipeline.pipeline.monitoring.reply_checks import REPLY_CHECKS
 from bench_pipeline.pipeline.partition_run.fingerprints import spec_of
 from bench_pipeline.pipeline.search.suspects import first_search, newly_empty
@@ -91,11 +91,11 @@ def judge(
 def _floor_cases(partition: Partition, floors: dict[str, dict[str, float]]) -> Iterator[Case]:
     for system, measure, floor in floors_that_apply(partition, floors):
         name = f"{system}: floor of {measure}"
-        if broken := floors_broken(partition, {system: {measure: floor}}):
+        if broken := broken_floors_by_key(partition, {system: {measure: floor}}):
             yield Case(name, "failed", *broken.values())
         else:
             yield Case(name, "passed", f"{system}: {measure} meets its floor of {floor:g}.")
-    for system in floors.keys() - partition.record("metrics").systems.keys():
+    for system in sorted(floors.keys() - partition.record("metrics").systems.keys()):
         yield Case(
             f"{system}: floors",
             "skipped",
@@ -109,7 +109,12 @@ def _finds_gold(partition: Partition, system: str, min_grade: float) -> Case:
     name = f"{system}: finds relevant papers"
     if found := int(is_relevant(grades, min_grade).sum()):
         return Case(name, "passed", f"{system} found {found:,} of the relevant papers.")
-    return Case(name, "failed", f"{system} found no relevant paper for any topic.")
+    return Case(
+        name,
+        "failed",
+        f"{system} found no relevant paper for any topic. Check that its hits and the gold have "
+        "the same kind of identifier.",
+    )
 
 
 def _empty_lists(partition: Partition, system: str, reference: Reference) -> Case:
@@ -118,7 +123,8 @@ def _empty_lists(partition: Partition, system: str, reference: Reference) -> Cas
     name = f"{system}: empty lists against {reference.label}"
     if count := newly_empty(now, first_search(reference.partition, reference.system)).sum():
         emptied = f"{count:,} of {len(now):,} queries, unlike {reference.label}"
-        return Case(name, "failed", f"{system} returned nothing for {emptied}.")
+        advice = "If that is normal for it, set `tolerate: [empty_lists]` in systems.yaml."
+        return Case(name, "failed", f"{system} returned nothing for {emptied}. {advice}")
     return Case(name, "passed", f"{system} has not many more empty lists than {reference.label}.")
 
 

@@ -45,7 +45,7 @@ class StageRun:
         self.spec = spec_for(project, partition, state)
         self.systems = systems_of(state, project)
         self.options = state.options
-        self.state = state
+        self.stage, self.state = record.stage, state
         self._record, self._writer = record, writer
         self._marking = threading.Lock()
         self._warning_prefix = ""
@@ -94,7 +94,7 @@ class StageRun:
 
     def begin_asking(self, systems: Mapping[str, SystemSettings]) -> None:
         """Record what the answers come from, so that a change to it outdates this stage."""
-        then = stored(self.partition, self._record.stage)
+        then = stored(self.partition, self.stage)
         for name in systems.keys() - self.systems.keys():
             now = source_of(self.project, self.spec, freeze(systems[name], self.project))
             is_kept = then and name in self.options.kept
@@ -128,7 +128,7 @@ class StageRun:
     def repeat_warnings(self, copied: Collection[str], asked: Collection[str]) -> None:
         """Say again what was said when the copied answers were given, such as of a file."""
         for source in filter(None, map(self._stored_for, copied)):
-            then = source.stored_record(self._record.stage)
+            then = source.stored_record(self.stage)
             others = {*asked, *then.systems.keys() - set(copied)}
             for text in then.marked_warnings():
                 if others.isdisjoint(re.findall(r"\w(?:[\w.-]*\w)?", text)):
@@ -146,17 +146,17 @@ class StageRun:
 
     def _candidates(self, system: str) -> list[Partition]:
         asked = as_answered(self.partition)
-        if self._record.stage == SEARCH_STAGE:
+        if self.stage == SEARCH_STAGE:
             is_same = asked and same_questions(asked, self.partition, self._record, system)
             return [asked] if asked and is_same else []
         before = pending_snapshot(self.partition)
-        if SEARCH_STAGE not in self.partition.graph.ancestors[self._record.stage]:
+        if SEARCH_STAGE not in self.partition.graph.ancestors[self.stage]:
             # Its own rows may be those of a refresh that was given up.
             return [before] if system in self.state.refreshing else [self.partition, before]
         if self.state.pinned:
             return [self.partition]
         # A later stage's rows answer the questions that `hits` had when they were made.
-        then = stored(self.partition, self._record.stage)
+        then = stored(self.partition, self.stage)
         if then is None or then.settings != self._record.settings:
             return []
         for hits in (self.partition, before, *reversed(replaced_versions(self.partition))):
@@ -167,8 +167,7 @@ class StageRun:
         return []
 
     def _has_answers(self, source: Partition, system: str) -> bool:
-        stage = self._record.stage
-        if (then := stored(source, stage)) is None:
+        if (then := stored(source, self.stage)) is None:
             return False
         if system not in self.systems:
             is_same = True
@@ -178,4 +177,4 @@ class StageRun:
         else:
             settings = (then.systems.get(system, {}), self.state.systems[system])
             is_same = affecting_results(settings[0]) == affecting_results(settings[1])
-        return is_same and source.is_intact(stage)
+        return is_same and source.is_intact(self.stage)

@@ -17,11 +17,10 @@ from bench_pipeline.lake.partition import NotCurrent, Partition
 from bench_pipeline.net.client import ReplyId
 from bench_pipeline.pipeline.partition_run.stage_run import StageRun
 from bench_pipeline.pipeline.search.run_systems import RunSystems
-from bench_pipeline.remedy import remedy
 from bench_pipeline.systems.suspicions import Assessment
 
 MEANINGS: dict[Suspicion, str] = {
-    "empty_lists": "are empty, as all are or as they were not before",
+    "empty_lists": "are empty, which suggests a fault",
     "overlapping_pages": "have pages that overlap, so the order changed and hits were skipped",
     "hits_without_ids": "have hits without an identifier",
     "early_ends": "end with a full page, although more hits were promised",
@@ -93,21 +92,18 @@ def flag_probes(
 
 def report_suspects(run: StageRun, name: str, rows: pa.Table, noun: str) -> None:
     suspect = rows.filter(rows["suspect"].is_valid())
-    advice = "check its files and settings"
+    advice = "Check its files and settings."
     if pc.sum(suspect["requests"], min_count=0).as_py():
         run.mark_suspect(name)
-        retry = remedy(
-            f"`{run.partition.retry_command}`",
-            f"materializing {run.partition} with `ask_again`",
-            ask_again=True,
-        )
-        advice = "once it is well, " + retry + " asks for them again"
+        retry = run.partition.retrying(ask_again=True)
+        advice = "Check the system. " + retry + " asks for them again."
+    use = "scored" if run.stage in ("coverage", "hits") else "used"
     for reason, count in Counter(suspect["suspect"].to_pylist()).items():
         run.warn(
             f"{name}: suspect replies. {count:,} of {len(rows):,} {noun} {MEANINGS[reason]}. They "
-            "are scored as they are; "
+            f"are {use} as they are. "
             + advice
-            + f". If this is normal for it, set `tolerate: [{reason}]` in systems.yaml."
+            + f" If this is normal for it, set `tolerate: [{reason}]` in systems.yaml."
         )
 
 

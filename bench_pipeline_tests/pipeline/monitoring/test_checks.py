@@ -13,7 +13,8 @@ from bench_pipeline_tests.stand_ins import (
 
 
 def failing(partition):
-    verdicts = {check.name: check.evaluate(partition) for check in CHECKS}
+    made = [check for check in CHECKS if partition.path(check.stage).exists()]
+    verdicts = {check.name: check.evaluate(partition) for check in made}
     return {name: verdict.text for name, verdict in verdicts.items() if not verdict.passed}
 
 
@@ -45,8 +46,12 @@ def test_unresolved_gold_and_late_hits_are_flagged(study):
         study.library.script("question q3", [])
         study.configure(resolve=True, cutoff=2002)
         assert failing(study.chain(until="metrics")) == {
-            "gold_resolved": "2 of 3 gold papers were resolved.",
-            "cutoff_leakage": "There are hits dropped as later than the cutoff: engine 1.",
+            "gold_resolved": "The look-ups identified 2 of 3 gold papers. The others match only by "
+            "what the gold file gives, so a system may find one and get no credit. Add or correct "
+            "their PMID or DOI there.",
+            "cutoff_leakage": "There are hits dropped as later than the cutoff: engine has 1. "
+            "They earn no credit, but took up places within `depth`. If the system can filter by "
+            "date, have it do so; otherwise a greater `depth` makes up for them.",
         }
 
 
@@ -62,7 +67,11 @@ def test_hits_with_no_identifier_are_flagged(study):
     (study.root / "data/run.csv").write_text(rows, encoding="utf-8")
     write_systems(study.root, {"engine": {"kind": "file", "path": "run.csv"}})
     found = failing(study.chain(until="metrics"))
-    assert found == {"hits_identified": "Hits with an identifier: engine 50.0%."}
+    assert found == {
+        "hits_identified": "Some hits have no identifier, such as a DOI: 50.0% for engine. They "
+        "are matched to the gold by title, so one that is titled differently counts as a miss. "
+        "If you can, export the results again with their identifiers."
+    }
 
 
 def test_a_depth_cap_is_flagged(tmp_path):

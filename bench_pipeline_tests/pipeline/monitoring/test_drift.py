@@ -95,8 +95,8 @@ def test_other_differences_between_the_dates_are_stated(study):
     study.configure(topics=[{"id": "t1"}, {"id": "t2", "queries": ["trial"]}, {"id": "t3"}])
     write_systems(study.root, {"engine": study.engine.settings(revision="2")})
     stated = "\n".join(drift_between(before, scored(study, 1)).differences)
-    assert "The gold differs between the dates, in 1 topic(s) such as t1" in stated
-    assert "The queries differ between the dates, in 1 topic(s) such as t2" in stated
+    assert "The gold differs between the dates, in 1 topic, such as t1" in stated
+    assert "The queries differ between the dates, in 1 topic, such as t2" in stated
     assert "The settings of engine differ between the dates: revision" in stated
     assert f"Replies of {days_ago(1)} were fetched on {days_ago(0)}" in stated
 

@@ -3,7 +3,7 @@ import pytest
 from bench_pipeline import Results, ServiceError, make_paper
 from bench_pipeline.config.project import Project
 from bench_pipeline.lake.replaced import replaced_versions
-from bench_pipeline.pipeline.monitoring.reference import previous_complete
+from bench_pipeline.pipeline.monitoring.reference import has_sound_replies, previous_complete
 from bench_pipeline.pipeline.partition_run.status import stages_to_retry
 from bench_pipeline.report.sections.finding import finding
 from bench_pipeline.report.stored_run import StoredRun
@@ -164,6 +164,23 @@ def test_replaced_probes_and_deep_lists_are_kept_too(tmp_path, engine, table, wr
     mended = live.run("report", days_ago=1, ask_again=True)
     assert not any(column(mended, table, "suspect"))
     assert [column(one, table, "suspect") for one in replaced_versions(mended)] == [broken]
+
+
+@pytest.mark.parametrize("stage", ["deep_hits", "trace"])
+def test_suspect_lists_that_change_no_score_alert_all_the_same(tmp_path, engine, stage):
+    with Engine() as other:
+        other.intercept = WrongReplies(other, "nothing_found")
+        trace = [{"name": "retrieved", "systems": ["b"]}, {"name": "reranked"}]
+        own = engine.settings(trace=trace) if stage == "trace" else engine
+        spec = {"deep": {"depth": 20, "systems": ["b"]}} if stage == "deep_hits" else {}
+        live = Live(tmp_path, {"a": own, "b": other}, 2)
+        live.change(systems=["a"], **spec)
+        run = StoredRun(Project(tmp_path), live.run("report"))
+    (failed,) = [row for row in run.checks if not row["passed"]]
+    assert failed["check"] == f"suspect_{stage.removesuffix('_hits')}_replies"
+    assert failed["alerts"]
+    assert "b has 2 (empty lists)" in failed["text"]
+    assert has_sound_replies(run.partition)
 
 
 def test_a_past_query_that_had_failed_gets_its_deep_rerun_when_it_is_answered(tmp_path, engine):
