@@ -8,6 +8,7 @@ import sys
 from pathlib import Path
 
 import openpyxl
+import pandas as pd
 import pytest
 import yaml
 
@@ -16,6 +17,7 @@ from bench_pipeline_tests.chain import STAGES, run_chain
 from bench_pipeline_tests.manual.pages import fenced
 from bench_pipeline_tests.orchestration.servers import dagster_ui, eventually
 from bench_pipeline_tests.orchestration.webhook import Webhook
+from bench_pipeline_tests.shared import shared
 from bench_pipeline_tests.small_study import days_ago
 from bench_pipeline_tests.stand_ins import (
     Engine,
@@ -30,21 +32,33 @@ from bench_pipeline_tests.stand_ins import (
 pytestmark = pytest.mark.full
 
 PATH = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
-_FILE_NAME = re.compile(r"# (\S*\.\w+)\n")
+_FILE_NAME = re.compile(r"# (at the end of )?(\S*\.\w+)\n")
+
+
+def words_by_line(text):
+    return [line.split() for line in text.splitlines() if line.strip("- ")]
 
 
 def follow(page, folder, replacements=(), instead=None):
-    """A block that starts with a file's name is written there. Gives what the others printed."""
+    """Gives what each block of commands printed.
+
+    A block that starts with a file's name is written there. Any other text must have been printed
+    by the commands before it, and CSV only shows the layout of the reader's own file.
+    """
     printed = []
     for language, text in fenced(f"docs/{page}"):
         for shown, real in dict(replacements).items():
             text = text.replace(shown, str(real))
         if named := _FILE_NAME.match(text):
-            (folder / named[1]).parent.mkdir(parents=True, exist_ok=True)
-            (folder / named[1]).write_text(text[named.end() :], encoding="utf-8")
+            (folder / named[2]).parent.mkdir(parents=True, exist_ok=True)
+            with (folder / named[2]).open("a" if named[1] else "w", encoding="utf-8") as file:
+                file.write(text[named.end() :])
+        elif language == "text":
+            real = words_by_line(printed[-1])
+            assert [line for line in words_by_line(text) if line not in real] == [], printed[-1]
         elif text.strip() in (instead or {}):
             instead[text.strip()]()
-        else:
+        elif language != "csv":
             program = {"sh": ["sh", "-ec"], "python": [sys.executable, "-c"]}[language]
             done = subprocess.run(
                 [*program, text],
@@ -79,12 +93,14 @@ def test_the_engineer_compares_schedules_and_hears_of_a_regression(tmp_path):
         replacements = {
             "http://localhost:8001": current.url,
             "http://localhost:8002": candidate.url,
+            "http://localhost:8003": current.url,
             "https://chat.example/hooks/search-quality": webhook.url,
             "2026-03-01": days_ago(1),
             "2026-03-02": days_ago(0),
         }
         instead = {"bench-pipeline ui": a_night_passes}
-        _, compared, _, changed = follow("guide-engineer.md", tmp_path, replacements, instead)
+        printed = follow("guide-engineer.md", tmp_path, replacements, instead)
+        _, compared, _, changed, topic, _ = printed
         job = yaml.safe_load((tmp_path / ".github/workflows/search-quality.yml").read_bytes())
         _, gate, show = job["jobs"]["gate"]["steps"]
         runner = {"PREVIEW_URL": candidate.url, "GITHUB_SHA": "abc1", "GITHUB_STEP_SUMMARY": "page"}
@@ -97,6 +113,7 @@ def test_the_engineer_compares_schedules_and_hears_of_a_regression(tmp_path):
     assert f"diff nightly {days_ago(1)} {days_ago(0)}" in webhook.bodies[0]["text"]
     assert "R@10 went from 1.0000 to 0.7500" in changed
     assert "The cause is lost coverage" in changed
+    assert "question q1" in topic
 
 
 def ris(records):
@@ -108,45 +125,57 @@ def test_the_librarian_learns_what_was_missed_and_why(tmp_path):
     records = made_up(16).records
     known, pubmed_has = Library(records), Library(records[1:])
     (tmp_path / "included.ris").write_text(ris(records[:4]), encoding="utf-8")
-    (tmp_path / "e1.ris").write_text(ris(records[2:6]), encoding="utf-8")
-    (tmp_path / "e2.ris").write_text(ris(records[5:8]), encoding="utf-8")
+    (tmp_path / "embase-1.ris").write_text(ris(records[2:6]), encoding="utf-8")
+    (tmp_path / "embase-2.ris").write_text(ris(records[5:8]), encoding="utf-8")
+    (tmp_path / "central.ris").write_text(ris([records[3], records[8]]), encoding="utf-8")
     medline = [f"PMID- {one.pmid}\nTI  - {one.title}\n" for one in records[1:3]]
-    (tmp_path / "m.nbib").write_text("\n".join(medline), encoding="utf-8")
+    (tmp_path / "medline.nbib").write_text("\n".join(medline), encoding="utf-8")
     with (
         PubMed(pubmed_has) as pubmed,
         EuropePmc(known) as europe,
         SemanticScholar(known) as scholar,
     ):
         write_systems(tmp_path, {"pubmed": pubmed, "europe-pmc": europe}, [pubmed, scholar])
-        read, ran, report, lines, versions, _, databases, _ = follow("guide-librarian.md", tmp_path)
+        read, _, lines, versions, databases, _, ran = follow("guide-librarian.md", tmp_path)
     assert "Read 4 papers" in read
     assert re.search(r"Missed by pubmed\n +doi:10\.5555/made\.1 .*\n +not indexed", ran)
-    assert "report.html" in report
     assert "Line 5 finds 6 records, with 2 of 4 known papers." in lines
     assert re.search(r"made\.4 +line 3 ", lines)
     assert re.search(r"malaria +lacking +1 +0 +x", lines)
     assert re.search(r"records added +3\n.*\nknown papers gained +1\n", versions)
-    (missed,) = (tmp_path / "data/exports/my-review").rglob("*.ris")
-    assert "10.5555/made.1" in missed.read_text(encoding="utf-8")
 
-    assert re.search(r"ovid-embase +7 +6 +5 +2 +1 +0\.5000 +0\.3333 +3\.0", databases)
-    assert "Of 9 records identified, removing 2 duplicates leaves 7 to screen" in databases
-    assert "(3 of 4) is ovid-embase + medline" in databases
-    (folder,) = (tmp_path / "data/exports/my-databases").iterdir()
-    assert openpyxl.load_workbook(folder / "search-summary.xlsx")["PRISMA"]["B2"].value == 9
-    assert (folder / "deduplicated.ris").read_text(encoding="utf-8").count("ER  -") == 7
+    assert re.search(r"embase +7 +6 +4 +2 +0 +0\.5000 +0\.3333 +3\.0", databases)
+    assert "Of 11 records identified, removing 3 duplicates leaves 8 to screen" in databases
+    assert "(3 of 4) is medline + central" in databases
+    folder = tmp_path / "appendix"
+    assert "10.5555/made.1" in (folder / "missed.ris").read_text(encoding="utf-8")
+    assert openpyxl.load_workbook(folder / "search-summary.xlsx")["PRISMA"]["B2"].value == 11
+    assert (folder / "deduplicated.ris").read_text(encoding="utf-8").count("ER  -") == 8
 
 
-def test_the_researcher_gets_a_table_with_intervals(tmp_path):
-    files = {"qrels.txt": "{0} 0 a 1\n", "ours.trec": "{0} Q0 a 1 2 x\n"}
-    files["baseline.trec"] = "{0} Q0 b 1 2 x\n{0} Q0 a 2 1 x\n"
-    for name, lines in files.items():
-        (tmp_path / name).write_text("".join(map(lines.format, range(50))), encoding="utf-8")
-    compared, _, _, frames = follow("guide-researcher.md", tmp_path)
-    assert re.search(r"AP +baseline +\+0\.5000", compared)
-    behind = r"0.6309\textsuperscript{$\downarrow$} {[}0.6309, 0.6309{]}"
-    assert behind in (tmp_path / "results.tex").read_text(encoding="utf-8")
-    assert "0.36907" in frames
+def test_the_researcher_sweeps_judges_and_gets_a_table(tmp_path, monkeypatch):
+    monkeypatch.setenv("BENCH_PIPELINE_SOURCES", str(shared("data", "scifact").parent))
+
+    def grade_some():
+        sheet = tmp_path / "data/benchmarks/judged.csv"
+        papers = pd.read_csv(sheet, dtype=str)
+        papers.loc[:9, "grade"] = "1"
+        papers.to_csv(sheet, index=False)
+
+    instead = {"bench-pipeline browse": grade_some}
+    _, before, _, after, _, _, frame = follow("guide-researcher.md", tmp_path, instead=instead)
+    assert "could overturn" in before
+    extended = "Gold and judgments (extended)"
+    assert extended in after
+    assert extended not in before
+    exported, scored = (
+        (tmp_path / name).read_text(encoding="utf-8") for name in ("paper/results.tex", "table.tex")
+    )
+    assert extended in exported
+    behind = r"0.4595\textsuperscript{$\downarrow$} {[}0.3892, 0.5303{]}"
+    assert behind in exported
+    assert behind in scored
+    assert "-0.1636" in frame
 
 
 def test_a_notebook_runs_a_benchmark_and_another_dagster_project_takes_its_tables(tmp_path):

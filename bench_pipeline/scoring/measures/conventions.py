@@ -1,4 +1,4 @@
-"""Our rules and other tools', where they differ. See docs/conventions.md."""
+"""Our rules and other tools', where they differ. See docs/score.md."""
 
 from dataclasses import dataclass, replace
 from typing import Literal

@@ -23,7 +23,7 @@ from bench_pipeline_tests.stand_ins.proxies import HOST, http_proxy, tls_front
 pytestmark = pytest.mark.full
 
 SERVER = str(Path(__file__).with_name("server.py"))
-PAGE = Path(__file__).parents[3] / "docs" / "mcp.md"
+PAGE = Path(__file__).parents[3] / "docs" / "own-engine.md"
 KEY, OTHER = "canary-91d7e2c4b0", "canary-55aa01f3e9"
 PAGED = {"query": "$query", "limit": "$size", "offset": "$offset"}
 PMIDS = [str(pmid) for pmid in range(1001, 1026)]
