@@ -3,6 +3,10 @@
 import errno
 from collections.abc import Iterable
 
+from bench_pipeline.wording import listing
+
+_MOST_CHOICES = 60
+
 
 class BenchError(Exception):
     """Anything that the user should see as a short message, with no traceback."""
@@ -18,7 +22,7 @@ class BenchError(Exception):
 
     @property
     def temporary(self) -> bool:
-        """Whether waiting may cure it, if only by the next day."""
+        """Whether waiting may fix it, if only by the next day."""
         return self.transient
 
 
@@ -55,22 +59,32 @@ class ServiceError(BenchError):
 
 def disk_error(error: OSError) -> StageError:
     """The system's own words, with the file and what usually helps."""
-    remedy = "Check the path"
-    if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
-        remedy = "Free some space"
-    elif error.errno in (errno.EACCES, errno.EPERM, errno.EROFS):
-        remedy = "Check the permissions"
-    elif not error.filename:
-        remedy = "Check the disk and the system's limits"
     place = f": {error.filename}" if error.filename else ""
-    return StageError(f"{error.strerror or error}{place}. {remedy}, then try again.")
+    return StageError(f"{error.strerror or error}{place}. {_disk_remedy(error)}, then try again.")
+
+
+def cannot_read(path: object, error: OSError) -> InputError:
+    return InputError(f"Cannot read {path}: {error.strerror or error}. {_disk_remedy(error)}.")
+
+
+def _disk_remedy(error: OSError) -> str:
+    if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+        return "Free some space"
+    if error.errno in (errno.EACCES, errno.EPERM, errno.EROFS):
+        return "Check the permissions"
+    return "Check the path" if error.filename else "Check the disk and the system's limits"
+
+
+def did_you_mean(word: str, known: Iterable[str]) -> str | None:
+    """A question that offers the nearest known name, if one is near. Case does not count."""
+    from difflib import get_close_matches
+
+    names = {name.lower(): name for name in known}
+    close = get_close_matches(word.lower(), names, n=1)
+    return f"Did you mean '{names[close[0]]}'?" if close else None
 
 
 def suggestion(word: str, known: Iterable[str]) -> str:
-    """The end of a message about an unknown name: the nearest known one, or else all of them."""
-    from difflib import get_close_matches
-
+    """The end of a message about an unknown name: the nearest known one, or else the choices."""
     names = sorted(known)
-    if close := get_close_matches(word.lower(), names, n=1):
-        return f"Did you mean '{close[0]}'?"
-    return f"Choose from: {', '.join(names)}."
+    return did_you_mean(word, names) or f"Choose from: {listing(names, _MOST_CHOICES)}."

@@ -47,13 +47,13 @@ class DataRef(Model):
 
     @model_validator(mode="before")
     @classmethod
-    def _knows_its_ids(cls, given: object) -> object:
+    def _with_ids_of_source(cls, given: object) -> object:
         if isinstance(given, dict) and given.get("source") in ("clef-tar", "auto-stop-tar"):
             return {"ids": "pmid", **given}
         return given
 
     @model_validator(mode="after")
-    def _has_one_place(self) -> Self:
+    def _has_path_or_source(self) -> Self:
         if (self.path is None) == (self.source is None):
             raise ValueError("give either `path` or `source`")
         return self
@@ -200,11 +200,11 @@ class Benchmark(Model):
     def _has_topics(self) -> Self:
         if not (self.has_gold or self.topics or self.topic_files):
             raise ValueError(
-                "'gold' is missing. To start without one, give the questions under `topics` or "
+                "`gold` is missing. To start without one, give the questions under `topics` or "
                 "`topic_files`"
             )
         if self.floors and not self.has_gold:
-            raise ValueError("`floors` hold on the frozen gold, so they need `gold`")
+            raise ValueError("`floors` are checked against the gold, so they need `gold`. Add it")
         return self
 
     @model_validator(mode="after")

@@ -15,7 +15,7 @@ _PLAIN_VALUE = re.compile(r"[A-Za-z0-9._-]{1,30}")
 
 
 def expanded(systems: Mapping[str, SystemSettings]) -> dict[str, SystemSettings]:
-    """A system with a grid gives way to its configurations. Raises `ValueError`."""
+    """Each system with a grid is replaced by its configurations. Raises `ValueError`."""
     found: dict[str, SystemSettings] = {}
     for name, settings in systems.items():
         if not settings.grid:
@@ -28,7 +28,9 @@ def expanded(systems: Mapping[str, SystemSettings]) -> dict[str, SystemSettings]
             found[own] = settings.model_copy(update=changes)
     for name, settings in found.items():
         if settings.sweep in found:
-            raise ValueError(f"the `sweep` of '{name}' has the name of a system. Rename one")
+            raise ValueError(
+                f"the `sweep` of '{name}' has the name of a system, '{settings.sweep}'. Rename one"
+            )
     return found
 
 

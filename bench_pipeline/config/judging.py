@@ -42,7 +42,7 @@ class Assessor(ServiceSettings):
         if self.model and not self.base_url:
             raise ValueError("`model` needs a `base_url`, such as http://127.0.0.1:11434/v1")
         if self.function and (self.base_url or self.key_env or self.timeout):
-            raise ValueError("`function` takes no `base_url`, `key_env` or `timeout`")
+            raise ValueError("`function` takes no `base_url`, `key_env` or `timeout`. Remove them")
         if taken := {"model", "messages", "stream"} & self.parameters.keys():
-            raise ValueError(f"`parameters` cannot set `{min(taken)}`")
+            raise ValueError(f"`parameters` cannot set `{min(taken)}`. Remove it")
         return self

@@ -5,7 +5,7 @@ from typing import Annotated, Any, get_args, get_origin
 
 from pydantic import BaseModel
 
-from bench_pipeline.errors import suggestion
+from bench_pipeline.errors import did_you_mean, suggestion
 
 
 def keys_at(model: type[BaseModel], keys: Sequence[str]) -> list[str]:
@@ -21,10 +21,9 @@ def advice_on_unknown(model: type[BaseModel], keys: Sequence[str], unknown: str)
             return f"'{unknown}' belongs {place}. The keys here are: {', '.join(sorted(known))}."
     if parents := [f"'{key}'" for key in known if unknown in keys_at(model, [*keys, key])]:
         return f"'{unknown}' belongs under {' or '.join(parents)}."
-    advice = suggestion(unknown, known)
-    if "options" in known and not advice.endswith("?"):
-        advice += " An option of the kind goes under 'options'."
-    return advice
+    if "options" in known and not did_you_mean(unknown, known):
+        return f"{suggestion(unknown, known)} An option of the kind goes under 'options'."
+    return suggestion(unknown, known)
 
 
 def _models_at(model: type[BaseModel], keys: Sequence[str]) -> list[type[BaseModel]]:
@@ -37,9 +36,7 @@ def _models_at(model: type[BaseModel], keys: Sequence[str]) -> list[type[BaseMod
                 inner += _alternatives(get_args(kind)[1])
             elif field := kind.model_fields.get(key):
                 inner += _alternatives(field.annotation)
-        # Pydantic's locations also hold list positions, and the names of a union's types.
-        if any(get_origin(kind) is dict or key in kind.model_fields for kind in kinds):
-            kinds = inner
+        kinds = inner
     return [kind for kind in kinds if get_origin(kind) is not dict]
 
 

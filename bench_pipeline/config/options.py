@@ -4,32 +4,24 @@ from pathlib import Path
 
 from pydantic import BaseModel, ValidationError
 
-from bench_pipeline.config.known_keys import advice_on_unknown, keys_at
 from bench_pipeline.config.systems import SystemSettings
+from bench_pipeline.config.validation_errors import MOST_PROBLEMS, problems_in
 from bench_pipeline.config.yaml_file import line_of
 
 
 def explain_options(
-    invalid: ValidationError, model: type[BaseModel], path: Path, system: str
+    invalid: ValidationError, model: type[BaseModel], options: object, path: Path, system: str
 ) -> str:
     problems = []
-    for error in invalid.errors():
-        keys = [str(step) for step in error["loc"]]
-        name = ".".join(["options", *keys])
-        if error["type"] == "extra_forbidden":
-            if not keys[1:] and keys[0] in SystemSettings.model_fields:
-                advice = f"'{keys[0]}' belongs beside 'kind': indent it less."
-            elif keys_at(model, keys[:-1]):
-                advice = advice_on_unknown(model, keys[:-1], keys[-1])
-            else:
-                advice = "This kind takes none."
-            problem = f"unknown key '{name}'. {advice}"
-        elif error["type"] == "missing":
-            problem = f"'{name}' is missing. Add it."
-        else:
-            message = error["msg"].removeprefix("Value error, ").replace("Input should", "should")
-            problem = f"{name}: {message}."
-        line = line_of(path, ("systems", system, "options", *error["loc"]))
+    for location, text in problems_in(invalid, model, options, under=["options"]):
+        if len(location) == 1 and (key := location[0]) not in model.model_fields:
+            if key in SystemSettings.model_fields:
+                text = (
+                    f"unknown key 'options.{key}'. '{key}' belongs beside 'kind': indent it less."
+                )
+            elif not model.model_fields:
+                text = f"unknown key 'options.{key}'. This kind takes none."
+        line = line_of(path, ("systems", system, "options", *location))
         where = f"{path}, line {line}" if line else str(path)
-        problems.append(f"{where}: system '{system}': {problem}")
-    return "\n".join(list(dict.fromkeys(problems))[:5])
+        problems.append(f"{where}: system '{system}': {text}")
+    return "\n".join(list(dict.fromkeys(problems))[:MOST_PROBLEMS])

@@ -7,17 +7,15 @@ from typing import Any, TypeVar
 
 import yaml
 from pydantic import BaseModel, ValidationError
-from pydantic_core import ErrorDetails
 
-from bench_pipeline.config.known_keys import advice_on_unknown, keys_at
-from bench_pipeline.errors import InputError
+from bench_pipeline.config.validation_errors import MOST_PROBLEMS, Location, problems_in
+from bench_pipeline.errors import InputError, cannot_read
 from bench_pipeline.text_files import decode
 
 MAX_BYTES = 20_000_000
 MAX_VALUES = 1_000_000
 """Counted with aliases expanded."""
 MAX_NESTING = 50
-_MOST_ERRORS = 5
 
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _LAYOUT = re.compile(r"^[- \xa0]*(?:[\w.-]+:[ \xa0]+)?", re.MULTILINE)
@@ -35,18 +33,22 @@ def load_model(
 ) -> M:
     """Paths in the file are relative to it. `expand` sees its content before it is checked."""
     root = _parse(path, encoding)
+    content = expand(_plain(root, path))
     try:
-        return model.model_validate(expand(_plain(root, path)), context={"folder": path.parent})
+        return model.model_validate(content, context={"folder": path.parent})
     except ValidationError as invalid:
-        problems = dict.fromkeys(_explain(error, model, root, path) for error in invalid.errors())
-        raise InputError("\n".join(list(problems)[:_MOST_ERRORS])) from None
+        problems = dict.fromkeys(
+            f"{path}, line {_locate(root, location)[0]}: {text}"
+            for location, text in problems_in(invalid, model, content)
+        )
+        raise InputError("\n".join(list(problems)[:MOST_PROBLEMS])) from None
 
 
 def load_yaml(path: Path) -> Any:
     return _plain(_parse(path), path)
 
 
-def line_of(path: Path, location: tuple[int | str, ...]) -> int | None:
+def line_of(path: Path, location: Location) -> int | None:
     """The line of the deepest of these keys that the file has."""
     line, keys = _locate(_parse(path), location) if path.exists() else (1, [])
     return line if len(keys) >= min(len(location), 2) else None
@@ -76,7 +78,7 @@ def _read(path: Path, encoding: str | None) -> str:
         with path.open("rb") as file:
             content = file.read(MAX_BYTES + 1)
     except OSError as error:
-        raise InputError(f"Cannot read {path}: {error.strerror}. Check the path.") from None
+        raise cannot_read(path, error) from None
     if len(content) > MAX_BYTES:
         raise InputError(f"{path} is over {MAX_BYTES // 10**6} MB, the limit for YAML. Split it.")
     return decode(content, path, encoding)
@@ -148,7 +150,9 @@ def _plain(node: yaml.Node | None, path: Path, in_options: bool = False) -> Any:
         if key.tag.endswith(":merge"):
             for other in content if isinstance(content, list) else [content]:
                 if not isinstance(other, dict):
-                    raise InputError(f"{where}: `<<` takes an alias of keys and values.")
+                    raise InputError(
+                        f"{where}: `<<` takes an alias of keys and values, as in `<<: *base`."
+                    )
                 merged = other | merged
         elif key.value in own:
             raise InputError(f"{where}: '{key.value}' is given twice. Keep one.")
@@ -174,27 +178,8 @@ def _scalar(node: yaml.ScalarNode, in_options: bool) -> Any:
     return text
 
 
-def _explain(
-    error: ErrorDetails, model: type[BaseModel], root: yaml.Node | None, path: Path
-) -> str:
-    line, keys = _locate(root, error["loc"])
-    name = ".".join(keys)
-    last = str(error["loc"][-1]) if error["loc"] else ""
-    if error["type"] == "extra_forbidden":
-        problem = f"unknown key '{name}'. {advice_on_unknown(model, keys[:-1], last)}"
-    elif error["type"] == "missing":
-        problem = f"'{'.'.join([*keys, last])}' is missing. Add it."
-    elif error["type"] in ("model_type", "dict_type"):
-        example = ", ".join(f"{key}: ..." for key in keys_at(model, keys)[:1]) or "key: value"
-        problem = f"'{name or path.name}' should hold keys and values, such as {{{example}}}."
-    else:
-        message = error["msg"].removeprefix("Value error, ").replace("Input should", "should")
-        problem = f"{name}: {message}." if name else f"{message}."
-    return f"{path}, line {line}: {problem}"
-
-
-def _locate(node: yaml.Node | None, location: tuple[int | str, ...]) -> tuple[int, list[str]]:
-    """Follow an error's location as far as the file goes, passing over the names of types."""
+def _locate(node: yaml.Node | None, location: Location) -> tuple[int, list[str]]:
+    """The line that the location leads to, and those of its keys that the file has."""
     line, keys = 1, []
     for step in location:
         if isinstance(node, yaml.SequenceNode) and isinstance(step, int):

@@ -37,7 +37,7 @@ def check_fields(columns: Columns, known: Collection[str], role: str) -> None:
 
 
 def no_such_column(path: Path, field: str, name: str, names: Iterable[object]) -> InputError:
-    known = [str(one)[:60] for one in names if one not in (None, "")][:60]
+    known = [str(one)[:60] for one in names if one not in (None, "")]
     meant = "a tag" if field.startswith(TAG) else f"the {field}"
     return InputError(
         f"{path} has no column {name!r}, which was named as {meant}. {suggestion(name, known)}"

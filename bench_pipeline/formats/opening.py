@@ -8,13 +8,13 @@ from dataclasses import dataclass, field
 from io import BufferedIOBase, BufferedReader, BytesIO
 from pathlib import Path
 
-from bench_pipeline.errors import InputError
+from bench_pipeline.errors import InputError, cannot_read
 from bench_pipeline.formats.mapped_columns import Columns
 from bench_pipeline.text_files import decode, is_plain_ascii
 
 MAX_BYTES = 4_000_000_000
 MAX_EXPANSION = 300
-"""Text shrinks about 5 times, and the most repetitive run about 50. A bomb shrinks 1,000 times."""
+"""Text shrinks about 5 times, the most repetitive run about 50, and a zip bomb 1,000."""
 HEAD_BYTES = 256_000
 ZIP_SIGNATURE = b"PK\x03\x04"
 _ANY_EXPANSION_BELOW = 50_000_000
@@ -31,12 +31,12 @@ class DataFile:
 
 
 class _Unzipped(gzip.GzipFile):
-    """Holds each stretch to the limit on growth, so that a bomb is refused as soon as it starts."""
+    """Checks the expansion of every 50 MB, so that a zip bomb is refused as soon as it starts."""
 
     def __init__(self, path: Path, packed: BufferedReader) -> None:
         super().__init__(fileobj=packed)
         self._path, self._packed = path, packed
-        self._stretch_start = self._stretch_size = 0
+        self._window_start = self._window_size = 0
         self._check_start()
 
     def _check_start(self) -> None:
@@ -48,15 +48,15 @@ class _Unzipped(gzip.GzipFile):
             gzip.GzipFile(fileobj=BytesIO(start)) as unpacked,
         ):
             if unpacked.seek(_ANY_EXPANSION_BELOW + 1) > _ANY_EXPANSION_BELOW:
-                raise _too_much_growth(self._path)
+                raise _expands_too_much(self._path)
 
     def read(self, size: int | None = -1) -> bytes:
         block = super().read(-1 if size is None else size)
-        self._stretch_size += len(block)
-        if self._stretch_size > _ANY_EXPANSION_BELOW:
-            if self._stretch_size > MAX_EXPANSION * (self._packed.tell() - self._stretch_start):
-                raise _too_much_growth(self._path)
-            self._stretch_start, self._stretch_size = self._packed.tell(), 0
+        self._window_size += len(block)
+        if self._window_size > _ANY_EXPANSION_BELOW:
+            if self._window_size > MAX_EXPANSION * (self._packed.tell() - self._window_start):
+                raise _expands_too_much(self._path)
+            self._window_start, self._window_size = self._packed.tell(), 0
         return block
 
 
@@ -69,9 +69,7 @@ def open_binary(path: Path) -> Iterator[BufferedIOBase]:
     except (EOFError, zlib.error, gzip.BadGzipFile):
         raise InputError(f"{path} is a damaged or incomplete gzip file. Fetch it again.") from None
     except OSError as error:
-        raise InputError(
-            f"Cannot read {path}: {error.strerror or error}. Check the path."
-        ) from None
+        raise cannot_read(path, error) from None
 
 
 def check_size(path: Path, size: int, limit: int = MAX_BYTES) -> None:
@@ -81,10 +79,10 @@ def check_size(path: Path, size: int, limit: int = MAX_BYTES) -> None:
             f"{path} holds over {limit // 10**6:,} MB, the limit for its format. Split it."
         )
     if size > max(_ANY_EXPANSION_BELOW, MAX_EXPANSION * path.stat().st_size):
-        raise _too_much_growth(path)
+        raise _expands_too_much(path)
 
 
-def _too_much_growth(path: Path) -> InputError:
+def _expands_too_much(path: Path) -> InputError:
     return InputError(
         f"{path} unpacks to over {MAX_EXPANSION} times its size, the limit for a compressed "
         "file. If you trust it, unpack it yourself."

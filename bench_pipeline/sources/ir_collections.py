@@ -10,7 +10,7 @@ from urllib.parse import quote
 import orjson
 
 from bench_pipeline.atomic import replacing
-from bench_pipeline.errors import BenchError, InputError, StageError
+from bench_pipeline.errors import BenchError, InputError, StageError, did_you_mean
 from bench_pipeline.progress import progress
 from bench_pipeline.sources.catalogue import Part
 
@@ -36,7 +36,8 @@ def collection_file(source: str, part: Part, cache: Path) -> Path:
         # Its readers raise whatever their download or their parser does.
         except Exception as error:
             raise StageError(
-                f"ir_datasets could not give the {_ENTITIES[part]} of '{name}': {error}"
+                f"ir_datasets could not give the {_ENTITIES[part]} of '{name}': "
+                f"{str(error).rstrip('.')}. Check the connection, and try again."
             ) from error
     return folder / _FILES[part]
 
@@ -52,11 +53,8 @@ def _load(name: str) -> Any:
     try:
         return ir_datasets.load(name)
     except KeyError:
-        from difflib import get_close_matches
-
-        close = get_close_matches(name, list(ir_datasets.registry), n=1)
-        guess = f"Did you mean '{close[0]}'? " if close else ""
-        raise InputError(f"ir_datasets has no collection '{name}'. {guess}{_REMEDY}") from None
+        advice = filter(None, (did_you_mean(name, ir_datasets.registry), _REMEDY))
+        raise InputError(f"ir_datasets has no collection '{name}'. {' '.join(advice)}") from None
 
 
 def _copy(dataset: Any, name: str, field: str, part: Part, folder: Path) -> None:

@@ -48,7 +48,10 @@ class System:
             )
         except ValidationError as invalid:
             path = self.project.data / "systems.yaml"
-            raise InputError(explain_options(invalid, self.Options, path, self.name)) from None
+            problems = explain_options(
+                invalid, self.Options, self.settings.options, path, self.name
+            )
+            raise InputError(problems) from None
 
     @property
     def spec(self) -> Benchmark:

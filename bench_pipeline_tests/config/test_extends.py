@@ -40,7 +40,7 @@ def test_a_base_may_extend_another_and_a_key_may_be_cleared(tmp_path):
         ({"a": "extends: a"}, "extending 'a' leads back"),
         ({"a": "extends: b", "b": "extends: a"}, r"b\.yaml, line 1: extending 'a' leads back"),
         ({"a": "extends: scifact\ndepht: 5"}, r"a\.yaml, line 2: unknown key 'depht'"),
-        ({"a": "extends: b", "b": "depth: 5"}, r"b\.yaml, line 1: 'gold' is missing"),
+        ({"a": "extends: b", "b": "depth: 5"}, r"b\.yaml, line 1: `gold` is missing"),
     ],
 )
 def test_faults_name_the_file_and_line(tmp_path, specs, message):

@@ -51,10 +51,10 @@ def test_usual_encodings_read_the_same(tmp_path, encoding):
     [
         (f"{GOLD}dept: 5\n", "line 2: unknown key 'dept'. Did you mean 'depth'?"),
         (f"{GOLD}topics:\n  - id: a\n    querys: [x]\n", "line 4: .*Did you mean 'queries'?"),
-        ("title: x\n", "'gold' is missing"),
-        ("gold: gold.csv\n", "line 1: 'gold' should hold keys and values, such as {path"),
+        ("title: x\n", "`gold` is missing"),
+        ("gold: gold.csv\n", "line 1: `gold` must be keys and values, such as {path"),
         (f"{GOLD}depth: 5\ndepth: 6\n", "line 3: 'depth' is given twice"),
-        (f"{GOLD}depth: many\n", "line 2: depth: should be a valid integer"),
+        (f"{GOLD}depth: many\n", "line 2: `depth` must be a whole number; got 'many'"),
         (f"{GOLD}cutoff: 03/04/2018\n", "line 2: .*03/04/2018"),
         (f"{GOLD}title: a: b\n", "line 2: not valid YAML"),
         (f"{GOLD}systems: [a/b]\n", "'a/b' cannot be a name"),

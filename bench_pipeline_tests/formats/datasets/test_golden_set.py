@@ -62,12 +62,12 @@ def test_what_is_read_past_by_mistake_is_reported(tmp_path):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        (ONE % "title: a", r"line 4: .*relevance' is missing"),
-        (ONE % "title: a, relevance: 22", r"line 4: .*less than or equal to 2"),
+        (ONE % "title: a", r"line 4: .*relevance` is missing"),
+        (ONE % "title: a, relevance: 22", r"line 4: .*at most 2; got 22"),
         (ONE % "year: 2020, relevance: 1", r"line 4: .*needs a `title`"),
         ("version: 2\n" + ONE % "title: a, relevance: 1", r"line 1: .*reads version 1"),
         (FROM_ELSEWHERE.replace("- query: 42", "- id: q1\n    query: b"), "both have the id 'q1'"),
-        ("", "'queries' is missing"),
+        ("", "`queries` is missing"),
     ],
 )
 def test_errors_name_the_line_and_the_cause(tmp_path, text, message):

@@ -156,7 +156,7 @@ def test_a_benchmark_with_no_gold_reports_overlap_and_then_scores(two):
 
 def test_a_spec_needs_gold_or_questions(two):
     two.configure(gold=None)
-    with pytest.raises(InputError, match="'gold' is missing"):
+    with pytest.raises(InputError, match="`gold` is missing"):
         two.run()
 
 
