@@ -15,6 +15,7 @@ from bench_pipeline.arrays import (
     flags,
     is_first,
     numbered,
+    numbered_runs,
     paired,
     places_in,
     whole,
@@ -67,7 +68,7 @@ class _Sides(NamedTuple):
 
     @classmethod
     def of(cls, papers: pa.Table, gold: pa.Table) -> "_Sides":
-        topic, topics = numbered(papers["topic"])
+        topic, topics = numbered_runs(papers["topic"])
         gold_topic = places_in(gold["topic"], topics)
         in_play = np.flatnonzero(gold_topic >= 0)
         if len(in_play) < len(gold):
@@ -206,13 +207,13 @@ def _by_title(
     sums = paired(topic[offered.rows], title_checksums(offered.texts))
     gold_sums = paired(gold_topic[wanted.rows], title_checksums(wanted.texts))
     likely = (_look_up(sums, gold_sums) >= 0) & open_to_titles[offered.rows]
-    gold_likely = _look_up(gold_sums, sums[likely]) >= 0
     for tier, key, (ours, theirs) in (
         ("title", normalise_titles, counts),
         ("folded_title", squeezed_titles, (len(sums), len(gold_sums))),
     ):
         chosen = likely & undecided[offered.rows] & (np.arange(len(sums)) < ours)
         if tier in tiers and chosen.any():
+            gold_likely = _look_up(gold_sums, sums[chosen]) >= 0
             known = _keyed(wanted.where(gold_likely & (np.arange(len(gold_sums)) < theirs)), key)
             pairs = sides.equal(_keyed(offered.where(chosen), key), _unshared(known, gold_topic))
             yield tier, _without_distant_years(sides, *_without_two_pmids(sides, *pairs))

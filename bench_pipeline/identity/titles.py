@@ -1,6 +1,5 @@
 """When two titles are the same: equal after NFKC, lower case, and less punctuation and spacing."""
 
-import re
 import unicodedata
 from functools import cache
 
@@ -11,7 +10,6 @@ from numpy.typing import NDArray
 
 from bench_pipeline.arrays import Ints, flags, numbered, whole
 
-_MAYBE_PUNCTUATION = re.compile(r"[^\w ]")
 # What Unicode calls punctuation and Python white space, within ASCII. $+<=>^`|~ are symbols.
 _ASCII_PUNCTUATION = r"""[!"#%&'()*,\-./:;?@\[\\\]_{}]+"""
 _ASCII_ODD_SPACING = r"[\t-\r\x1c- ]{2,}|[\t-\r\x1c-\x1f]"
@@ -20,9 +18,20 @@ PLAIN_LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ħ": "h", "ı":
 """For the letters that Unicode does not split into a letter and an accent."""
 
 
+class _WithoutPunctuation(dict[int, int | None]):
+    """A table for `str.translate`, which is filled in as characters are met."""
+
+    def __missing__(self, point: int) -> int | None:
+        self[point] = None if unicodedata.category(chr(point))[0] == "P" else point
+        return self[point]
+
+
+_WITHOUT_PUNCTUATION = _WithoutPunctuation()
+
+
 def normalise_title(title: str) -> str:
-    lowered = unicodedata.normalize("NFKC", title).lower().replace("_", "")
-    return " ".join(_MAYBE_PUNCTUATION.sub(_unless_punctuation, lowered).split())
+    lowered = unicodedata.normalize("NFKC", title).lower()
+    return " ".join(lowered.translate(_WITHOUT_PUNCTUATION).split())
 
 
 def normalise_titles(titles: pa.Array | pa.ChunkedArray) -> pa.Array:
@@ -58,10 +67,6 @@ def title_checksums(titles: pa.Array) -> Ints:
     _add_the_rest(content, np.concatenate(wide), offsets, sums)
     checksums: Ints = sums[0].astype(np.int32) << 8 | sums[1]
     return checksums
-
-
-def _unless_punctuation(match: re.Match[str]) -> str:
-    return "" if unicodedata.category(match[0])[0] == "P" else match[0]
 
 
 def _sum_ascii(content: NDArray[np.uint8], edges: Ints, sums: NDArray[np.uint8]) -> None:

@@ -30,6 +30,7 @@ _SELDOM_REPEATED = {*PAPER_SCHEMA.names, "gold_id"}
 _EVERY_HIT = {"hits", "resolved_hits", "ranked_hits", "pool"}
 # One topic's page reads a whole row group of these, titles and all, for each system.
 _SMALLER_GROUPS = {"pool": BLOCK_ROWS // 4, "gold_status": BLOCK_ROWS // 20}
+_BUFFER_BYTES = 1 << 22
 
 
 class _HashedFile(io.BufferedWriter):
@@ -48,8 +49,10 @@ class _Draft:
         clear_drafts(path.parent)
         self.draft = draft_of(path)
         self.file = _HashedFile(self.draft)
+        # Each call into Python waits for its lock, which the threads that make the rows hold.
+        self.buffer = pa.BufferedOutputStream(pa.PythonFile(self.file, "w"), _BUFFER_BYTES)
         self.parquet = pq.ParquetWriter(
-            self.file,
+            self.buffer,
             table.schema,
             compression="lz4" if table.name in _EVERY_HIT else "zstd",
             use_dictionary=[
@@ -64,7 +67,11 @@ class _Draft:
             self.parquet.close()
         finally:
             self.parquet.is_open = False
-            self.file.close()
+            self.buffer.close()
+
+    def content_hash(self) -> str:
+        self.buffer.flush()
+        return self.file.hash.hexdigest()
 
 
 class StageWriter:
@@ -93,7 +100,7 @@ class StageWriter:
 
     def commit(self, record: StageRecord) -> StageRecord:
         drafts = [self._draft(name) for name in self._tables]
-        content = [draft.file.hash.hexdigest() for draft in drafts]
+        content = [draft.content_hash() for draft in drafts]
         made_from: list[object] = [content, record.settings]
         # The first version has no mark, so that fingerprints stored without one still compare.
         made_from += [record.code_version] * (record.code_version > 1)

@@ -34,16 +34,16 @@ def percentile_intervals(samples: Sequence[Floats], level: float) -> list[tuple[
             by_size[len(sample)].append(number)
     batches = []
     for size, numbers in by_size.items():
-        at_once = max(1, _CELLS_A_BATCH // max(size * _deals(size), RESAMPLES))
-        count = THREADS * math.ceil(len(numbers) / at_once / THREADS)
-        batches += [numbers[start::count] for start in range(min(count, len(numbers)))]
+        fitting = max(1, _CELLS_A_BATCH // max(size * _deals(size), RESAMPLES))
+        at_once = min(fitting, math.ceil(len(samples) / THREADS))
+        batches += [numbers[start : start + at_once] for start in range(0, len(numbers), at_once)]
 
     def resample(batch: list[int]) -> None:
         means = resampled_means(np.array([samples[number] for number in batch]))
         intervals.update(zip(batch, (_ends(row, level) for row in means), strict=True))
 
     with one_blas_thread():
-        in_parallel(resample, batches)
+        in_parallel(resample, sorted(batches, key=len, reverse=True))
     return [intervals[number] for number in range(len(samples))]
 
 

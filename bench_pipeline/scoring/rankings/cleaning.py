@@ -13,7 +13,7 @@ from bench_pipeline.arrays import (
     count_within,
     flags,
     is_first,
-    numbered,
+    numbered_runs,
     paired,
     places_in,
     run_starts,
@@ -42,7 +42,7 @@ def clean_hits(
     """
     if "query_no" not in hits.column_names:
         hits = with_columns(hits, query_no=np.ones(len(hits), dtype=np.int32))
-    topic = numbered(hits["topic"])[0]
+    topic = numbered_runs(hits["topic"])[0]
     query = whole(hits["query_no"]).to_numpy()
     if (order := sorting_order(topic, query, whole(hits["rank"]).to_numpy())) is not None:
         hits, topic, query = hits.take(order), topic[order], query[order]
@@ -111,7 +111,7 @@ def _has_own_id(papers: pa.Table) -> Flags:
 def _cutoff_of_each(hits: pa.Table, cutoffs: pa.Table | None) -> pa.Array:
     if cutoffs is None or not has_column(cutoffs, "cutoff"):
         return pa.nulls(len(hits), pa.date32())
-    topic, topics = numbered(hits["topic"])
+    topic, topics = numbered_runs(hits["topic"])
     places = places_in(topics, cutoffs["topic"])
     return whole(cutoffs["cutoff"]).take(pa.array(places, mask=places < 0)).take(topic)
 

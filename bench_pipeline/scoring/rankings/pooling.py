@@ -11,7 +11,7 @@ from bench_pipeline.arrays import (
     first_with_key,
     is_first,
     listed,
-    numbered,
+    numbered_runs,
     paired,
     run_starts,
     sorting_order,
@@ -42,7 +42,7 @@ def rank_against_gold(
 def pool_hits(ranked: pa.Table) -> pa.Table:
     """Rank 1 of each query, then rank 2, and so on, passing over papers that are already in."""
     rows = np.flatnonzero(present(ranked, "rank"))
-    topic = numbered(ranked["topic"])[0][rows]
+    topic = numbered_runs(ranked["topic"])[0][rows]
     rank, query, paper = (
         whole(ranked[name].take(rows)).to_numpy().astype(np.int32, copy=False)
         for name in ("rank", "query_no", "paper_no")
