@@ -35,3 +35,8 @@ def listing(names: Sequence[str], most: int = _NAMES_SHOWN) -> str:
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def duplicates_dropped(count: int, ranked: bool) -> str:
+    outcome = "keeps its best rank" if ranked else "is counted once"
+    return f"dropped {counted(count, 'duplicate')}; a paper {outcome}."

@@ -23,6 +23,7 @@ from bench_pipeline.formats.detection import detect, read_records
 from bench_pipeline.formats.files import files_in
 from bench_pipeline.formats.gold import Gold, gold_of, read_gold
 from bench_pipeline.formats.matches import ANSWER, read_answers
+from bench_pipeline.formats.read_options import ReadOptions
 from bench_pipeline.formats.records import Topic, refuse
 from bench_pipeline.formats.run import RunFile
 from bench_pipeline.formats.tables.dataframe import records_in
@@ -137,12 +138,17 @@ def _review(pairs: pa.Table, sheet: Path | None) -> Iterator[str]:
 
 
 def _read_gold(request: ScoreRequest) -> Gold:
+    options = ReadOptions(
+        ids=request.ids,
+        encoding=request.encoding,
+        columns=request.columns or {},
+        highest=request.highest,
+        min_grade=request.min_grade,
+    )
     if isinstance(request.gold, Path):
-        return read_gold(
-            [request.gold], None, request.ids, request.encoding, request.columns, request.highest
-        )
+        return read_gold([request.gold], options)
     records = records_in(request.gold, "gold", request.gold_name, request.columns)
-    gold = gold_of([records], request.ids, request.highest)
+    gold = gold_of([records], options)
     refuse(gold.faults)
     return gold
 
@@ -214,7 +220,7 @@ def _pool(
         hits, gold, topics, ignore_identical_ids=request.ignore_identical_ids and topics_have_ids
     )
     counts = cleaning_counts(ranked, topics)
-    warnings += repeat_warnings(system, counts["duplicates"])
+    warnings += repeat_warnings(request, system, counts["duplicates"])
     warnings += identical_id_warnings(request, system, counts["own_ids"] * topics_have_ids)
     warnings += [f"{system}: {text}" for text in false_id_warnings(false_id_counts(ranked))]
     if late := counts["after_cutoff"]:

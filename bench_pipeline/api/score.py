@@ -101,6 +101,7 @@ def score(
         columns=columns,
         run_columns=run_columns,
         highest=is_highest(conflicts),
+        ranked=ranked,
         matches=[*map(Path, sheets)],
         review_sheet=None if review_sheet is None else Path(review_sheet),
     )

@@ -14,7 +14,7 @@ from bench_pipeline.scoring.measures.conventions import Order
 from bench_pipeline.scoring.rankings.judged import JudgedRanking, Judgments
 from bench_pipeline.scoring.rankings.lists import BoundLists, Topics, bind_lists
 from bench_pipeline.scoring.rankings.own_ids import own_id_warnings
-from bench_pipeline.wording import Minor, counted
+from bench_pipeline.wording import Minor, duplicates_dropped
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -44,6 +44,7 @@ class ScoreRequest:
     columns: Columns | None = None
     run_columns: Columns | None = None
     highest: bool = False
+    ranked: bool = True
 
     @property
     def gold_name(self) -> str:
@@ -129,8 +130,6 @@ def identical_id_warnings(request: ScoreRequest, system: str, count: int) -> Ite
     return (f"{system}: {text}" for text in found)
 
 
-def repeat_warnings(system: str, repeats: int) -> Iterator[str]:
+def repeat_warnings(request: ScoreRequest, system: str, repeats: int) -> Iterator[str]:
     if repeats:
-        yield Minor(
-            f"{system}: dropped {counted(repeats, 'duplicate')}; a paper keeps its best rank."
-        )
+        yield Minor(f"{system}: {duplicates_dropped(repeats, request.ranked)}")

@@ -148,7 +148,7 @@ def _judge(
     warnings = [
         *(disorder if request.order == "score" else []),
         *lists.warnings(system, request.depth),
-        *repeat_warnings(system, repeats),
+        *repeat_warnings(request, system, repeats),
         *identical_id_warnings(request, system, own),
     ]
     return JudgedRun(replace(ranking, matches={tier_of(kind): found}), warnings)

@@ -19,11 +19,12 @@ from bench_pipeline.config.project import Project
 from bench_pipeline.errors import InputError, suggestion
 from bench_pipeline.formats.gold import Gold, inspect_gold
 from bench_pipeline.formats.mapped_columns import Columns
+from bench_pipeline.formats.read_options import ReadOptions
 from bench_pipeline.identity.dates import read_cutoff
 from bench_pipeline.identity.gold import merge_gold
 from bench_pipeline.identity.identifiers import KINDS, Kind
 from bench_pipeline.pipeline.partition_run.fingerprints import freeze
-from bench_pipeline.scoring.relevance import relevant_rows
+from bench_pipeline.scoring.relevance import MIN_GRADE, relevant_rows
 from bench_pipeline.text_files import check_encoding
 from bench_pipeline.wording import counted
 
@@ -117,7 +118,9 @@ def create_spec(
     if not all(query.strip() for query in queries):
         raise InputError("A --query is empty. Write it, or leave it out.")
     kind = _kind(ids)
-    gold = inspect_gold([path], ids=kind, encoding=encoding, columns=columns, highest=highest)
+    gold = inspect_gold(
+        [path], ReadOptions(ids=kind, encoding=encoding, columns=columns or {}, highest=highest)
+    )
     account = list(_account(gold, path, highest))
     target = project.specs / f"{name}.yaml"
     relative = _relative(path, project.specs)
@@ -290,7 +293,7 @@ def _account(gold: Gold, path: Path, highest: bool) -> Iterator[str]:
         papers, gold.faults = rows, gold.faults or [str(error)]
     topics = max(len(gold.topics), 1)
     yield f"Read {counted(len(papers), 'paper')} in {counted(topics, 'topic')} from {path}"
-    if others := len(papers) - len(relevant_rows(papers)):
+    if others := len(papers) - len(relevant_rows(papers, MIN_GRADE)):
         yield f"  Relevant: {len(papers) - others:,}; not relevant: {others:,}"
     yield f"  Identifiers: {', '.join(_kinds(papers))}"
     kept = set(papers["origin"].to_pylist())

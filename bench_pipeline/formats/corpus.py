@@ -12,8 +12,8 @@ from bench_pipeline.arrays import encoded
 from bench_pipeline.errors import InputError
 from bench_pipeline.formats.detection import read_records
 from bench_pipeline.formats.files import files_in
-from bench_pipeline.formats.mapped_columns import Columns
 from bench_pipeline.formats.papers import papers_of, unidentified
+from bench_pipeline.formats.read_options import DEFAULTS, ReadOptions
 from bench_pipeline.formats.records import Records, refuse
 from bench_pipeline.identity.identifiers import KINDS, Kind
 
@@ -25,17 +25,11 @@ class Corpus:
     warnings: list[str]
 
 
-def read_corpus(
-    paths: Sequence[Path],
-    format: str | None = None,
-    ids: Kind | None = None,
-    encoding: str | None = None,
-    columns: Columns | None = None,
-) -> Corpus:
+def read_corpus(paths: Sequence[Path], options: ReadOptions = DEFAULTS) -> Corpus:
     tables, warnings = [], []
     for path in files_in(paths, "corpus"):
-        records = read_records(path, "corpus", format, encoding, columns)
-        tables.append(_papers(records, ids))
+        records = read_records(path, "corpus", options.format, options.encoding, options.columns)
+        tables.append(_papers(records, options.ids))
         refuse(records.faults)
         warnings += records.warnings
     papers = pa.concat_tables(tables)

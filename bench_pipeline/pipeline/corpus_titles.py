@@ -5,6 +5,7 @@ import pyarrow.compute as pc
 
 from bench_pipeline.arrays import whole, with_columns
 from bench_pipeline.errors import InputError
+from bench_pipeline.formats.read_options import ReadOptions
 from bench_pipeline.identity.identifiers import KINDS
 from bench_pipeline.pipeline.partition_run.stage_run import StageRun
 from bench_pipeline.scoring.relevance import relevant_rows
@@ -24,7 +25,7 @@ def with_corpus_titles(run: StageRun, gold: pa.Table) -> pa.Table:
 
     try:
         paths = local_paths(place, "corpus", run.project)
-        corpus = read_corpus(paths, place.format, place.ids, place.encoding, place.columns)
+        corpus = read_corpus(paths, ReadOptions.of(place))
     except InputError as error:
         run.warn(f"Gold papers are shown without the corpus's titles. {error}")
         return gold

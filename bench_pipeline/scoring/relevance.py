@@ -15,13 +15,13 @@ change of `min_grade` sends none."""
 
 
 def is_relevant(
-    grades: NDArray[np.float64] | pa.Array | pa.ChunkedArray, min_grade: float = MIN_GRADE
+    grades: NDArray[np.float64] | pa.Array | pa.ChunkedArray, min_grade: float
 ) -> NDArray[np.bool_]:
     """A missing grade is not relevant."""
     return np.asarray(grades, np.float64) >= min_grade
 
 
-def relevant_rows(table: pa.Table, min_grade: float = MIN_GRADE) -> pa.Table:
+def relevant_rows(table: pa.Table, min_grade: float) -> pa.Table:
     return table.filter(is_relevant(table["grade"], min_grade))
 
 

@@ -14,6 +14,7 @@ from bench_pipeline.formats.batches import run_of_batches
 from bench_pipeline.formats.detection import read_records
 from bench_pipeline.formats.files import files_in
 from bench_pipeline.formats.gold import inspect_gold
+from bench_pipeline.formats.read_options import ReadOptions
 from bench_pipeline.identity.columns import BYLINE_COLUMNS, PAPER_SCHEMA, table_to_papers
 from bench_pipeline.scoring.rankings.lists import UNNAMED_TOPIC, QueryId, Topics, bind_lists
 from bench_pipeline.sources import direct, local_paths
@@ -103,7 +104,8 @@ class File(EmbeddedSystem):
 
     def _gold_names_no_topic(self) -> bool:
         """A sample or a deep re-run may also ask about one topic whose own id is `1`."""
-        given = self.spec.gold
-        paths = local_paths(given, "gold", self.project)
-        gold = inspect_gold(paths, given.format, given.ids, given.encoding, given.columns)
+        if not self.spec.has_gold:
+            return False
+        paths = local_paths(self.spec.gold, "gold", self.project)
+        gold = inspect_gold(paths, ReadOptions.of_gold(self.spec))
         return bool(gold.judgments["topic"].null_count)

@@ -4,6 +4,7 @@ import pytest
 
 from bench_pipeline.errors import InputError
 from bench_pipeline.formats.gold import read_gold
+from bench_pipeline.formats.read_options import ReadOptions
 
 
 def write(folder, content, name="file"):
@@ -14,7 +15,7 @@ def write(folder, content, name="file"):
 
 
 def gold_in(folder, content, **options):
-    return read_gold([write(folder, content)], **options)
+    return read_gold([write(folder, content)], ReadOptions(**options))
 
 
 def cells(table, *names):

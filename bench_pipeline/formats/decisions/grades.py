@@ -10,6 +10,7 @@ from bench_pipeline.formats.decisions.screening_tools import tool_decisions
 from bench_pipeline.formats.decisions.unread import warn_of_unread_decisions
 from bench_pipeline.formats.decisions.words import DISPUTED, UNSCREENED, decision_in
 from bench_pipeline.formats.mapped_columns import UNREAD
+from bench_pipeline.formats.read_options import ReadOptions
 from bench_pipeline.formats.records import Records
 from bench_pipeline.formats.tables.cell_values import distinct, numbers, rows_with
 from bench_pipeline.formats.tables.column_names import how_to_map, meaning_of, plain_name
@@ -20,11 +21,11 @@ HIGHEST = "`conflicts: highest` under `gold`, or --conflicts highest"
 _HIGHEST_GRADE = 10
 
 
-def grades_of(records: Records, usable: Flags, highest: bool = False) -> Floats:
+def grades_of(records: Records, usable: Flags, options: ReadOptions) -> Floats:
     """NaN where a row has not been judged."""
     from_score = False
     if "grade" not in records.mapped:
-        decisions = tool_decisions(records, highest)
+        decisions = tool_decisions(records, options.highest)
         if decisions and ("grade" not in records or "asreview_label" in records):
             if "grade" in records:
                 _rename(records, "grade", UNREAD + records.names.get("grade", "grade"))
@@ -41,26 +42,26 @@ def grades_of(records: Records, usable: Flags, highest: bool = False) -> Floats:
     # In a list of references, a score is as likely to rate the study as its relevance.
     if from_score and "title" in records:
         records.warn(
-            np.flatnonzero(usable & ~is_relevant(grades) & ~np.isnan(grades)),
+            np.flatnonzero(usable & ~is_relevant(grades, options.min_grade) & ~np.isnan(grades)),
             "not relevant, as the score was taken for the grade. If it is not, rename the column.",
         )
     if "grade" not in records.mapped:
         if from_score or "title" in records:
-            _warn_of_scores(records, grades)
-        warn_of_unread_decisions(records, grades)
+            _warn_of_scores(records, grades, options.min_grade)
+        warn_of_unread_decisions(records, grades, options.min_grade)
     return grades
 
 
-def _warn_of_scores(records: Records, grades: Floats) -> None:
+def _warn_of_scores(records: Records, grades: Floats, min_grade: float) -> None:
     """People grade in halves, thirds, quarters or tenths. An engine's scores are finer."""
     thirds, twentieths = (abs(grades * parts - np.round(grades * parts)) for parts in (3, 20))
     if len(rows := np.flatnonzero((thirds > 0.02) & (twentieths > 1e-4))):
         records.warnings.append(
             Serious(
                 f"{records.where(rows[:1])}: the grade {grades[rows[0]]:g} looks like a search "
-                "engine's score, and a row under 1 is not relevant. If every row is relevant, "
-                "write `columns: {grade: null}` or --column grade=. If these are grades, name "
-                "their column there."
+                f"engine's score, and a row under {min_grade:g} is not relevant. If every row is "
+                "relevant, write `columns: {grade: null}` or --column grade=. If these are "
+                "grades, name their column there."
             )
         )
 

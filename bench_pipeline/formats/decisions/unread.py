@@ -32,12 +32,12 @@ _OTHER_PAIRS = (
 )
 
 
-def warn_of_unread_decisions(records: Records, grades: Floats) -> None:
+def warn_of_unread_decisions(records: Records, grades: Floats, min_grade: float) -> None:
     columns = records.table.column_names
     names = [name.removeprefix(UNREAD) for name in columns if name.startswith(UNREAD)]
     names = [name for name in names if records.table[UNREAD + name].null_count < len(records)]
     if "grade" in records:
-        suspects = [name for name in names if _contradicts(records, name, grades)]
+        suspects = [name for name in names if _contradicts(records, name, grades, min_grade)]
         effect = "It disagrees with the grades that were read."
     else:
         suspects = [name for name in names if _is_suspect(records, name)]
@@ -61,18 +61,18 @@ def _is_suspect(records: Records, name: str) -> bool:
     return bool(_said_no(records, name).any())
 
 
-def _contradicts(records: Records, name: str, grades: Floats) -> bool:
+def _contradicts(records: Records, name: str, grades: Floats, min_grade: float) -> bool:
     """Beside a grade, a column of yes and no is more often about something else."""
-    cells = records.text(UNREAD + name)
+    cells, relevant = records.text(UNREAD + name), is_relevant(grades, min_grade)
     if not _NAME.search(plain_name(name)):
         out = pc.match_substring_regex(cells, f"^(?:{_PLAINLY_OUT.pattern})", ignore_case=True)
-        return bool((np.asarray(out.fill_null(False)) & is_relevant(grades)).any())
+        return bool((np.asarray(out.fill_null(False)) & relevant).any())
     no, filled = _said_no(records, name), np.asarray(cells.is_valid())
     if "exclu" in plain_name(name):
         # Here a yes, or any reason, is what leaves a paper out.
-        return bool((filled & ~no & is_relevant(grades)).any())
+        return bool((filled & ~no & relevant).any())
     is_rival = meaning_of(name) == "grade" and (filled & ~no & np.isnan(grades)).any()
-    return bool(is_rival or (no & filled & is_relevant(grades)).any())
+    return bool(is_rival or (no & filled & relevant).any())
 
 
 def _said_no(records: Records, name: str) -> Flags:

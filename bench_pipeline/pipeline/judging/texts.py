@@ -12,6 +12,7 @@ from bench_pipeline.config.benchmark import Benchmark
 from bench_pipeline.config.project import Project
 from bench_pipeline.errors import InputError
 from bench_pipeline.formats.corpus import read_corpus
+from bench_pipeline.formats.read_options import ReadOptions
 from bench_pipeline.identity.identifiers import KINDS
 from bench_pipeline.lake.partition import Partition
 from bench_pipeline.sources import local_paths
@@ -30,7 +31,7 @@ def with_texts(project: Project, spec: Benchmark, partition: Partition, hits: pa
     place = spec.corpus
     try:
         paths = local_paths(place, "corpus", project)
-        corpus = read_corpus(paths, place.format, place.ids, place.encoding, place.columns).papers
+        corpus = read_corpus(paths, ReadOptions.of(place)).papers
     except InputError as error:
         _log.warning(f"Papers are shown without the corpus's abstracts. {error}")
         return hits

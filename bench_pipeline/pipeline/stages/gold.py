@@ -9,7 +9,8 @@ import pyarrow.compute as pc
 from bench_pipeline.config.benchmark import Benchmark
 from bench_pipeline.config.project import Project
 from bench_pipeline.errors import InputError
-from bench_pipeline.formats.gold import Gold, read_gold
+from bench_pipeline.formats.gold import Gold, bare_numbers, read_gold
+from bench_pipeline.formats.read_options import ReadOptions
 from bench_pipeline.formats.records import Topic
 from bench_pipeline.formats.tables.cell_values import folded
 from bench_pipeline.identity.columns import PAPER_COLUMNS, column
@@ -59,8 +60,7 @@ def read_inputs(project: Project, spec: Benchmark, warn: Warn) -> Inputs:
     if not spec.has_gold:
         return _inputs(_table("gold", iter(())), choose_topics(project, spec, {}, warn))
     paths = local_paths(spec.gold, "gold", project)
-    given, highest = spec.gold, spec.gold.conflicts == "highest"
-    gold = read_gold(paths, given.format, given.ids, given.encoding, given.columns, highest)
+    gold = read_gold(paths, ReadOptions.of_gold(spec))
     for warning in gold.warnings:
         warn(warning)
     _name_the_only_topic(gold, spec)
@@ -119,8 +119,7 @@ def _spell_as_the_spec(gold: Gold, spec: Benchmark) -> None:
 def _warn_of_bare_numbers(judgments: pa.Table, spec: Benchmark, warn: Warn) -> None:
     if spec.corpus or spec.gold.ids or not spec.resolve:
         return
-    alone = pc.and_(judgments["pmid"].is_null(), judgments["doi"].is_null())
-    if count := pc.sum(pc.utf8_is_digit(judgments["doc_id"].filter(alone))).as_py():
+    if count := bare_numbers(judgments):
         warn(
             f"{count:,} of the gold's ids are bare numbers, which were read as document ids and "
             "match no PMID. If they are PMIDs, add `ids: pmid` under `gold`."

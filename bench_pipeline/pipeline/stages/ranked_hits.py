@@ -6,6 +6,7 @@ from collections.abc import Iterator
 import pyarrow as pa
 
 from bench_pipeline.config.benchmark import Benchmark
+from bench_pipeline.config.systems import SystemSettings
 from bench_pipeline.identity.columns import PAPER_COLUMNS, column
 from bench_pipeline.identity.tiers import matches_titles
 from bench_pipeline.lake.columns import (
@@ -29,7 +30,7 @@ from bench_pipeline.scoring.rankings.cleaning import (
 )
 from bench_pipeline.scoring.rankings.own_ids import own_id_warnings
 from bench_pipeline.threads import worked_ahead
-from bench_pipeline.wording import counted
+from bench_pipeline.wording import counted, duplicates_dropped
 
 
 def make_ranked_hits(run: StageRun) -> Figures:
@@ -51,19 +52,19 @@ def make_ranked_hits(run: StageRun) -> Figures:
     }
     run.write("cleaning", pa.table({"system": list(counts), **columns}))
     for system, own in counts.items():
-        for warning in _warnings(own, run.spec, run.systems[system].kind):
+        for warning in _warnings(own, run.spec, run.systems[system]):
             run.warn(f"{system}: {warning}")
     return {name: sum(values) for name, values in columns.items()}
 
 
-def _warnings(counts: Counter[str], spec: Benchmark, kind: str) -> Iterator[str]:
+def _warnings(counts: Counter[str], spec: Benchmark, system: SystemSettings) -> Iterator[str]:
     kept, by_title = counts["kept"], matches_titles(spec.match)
     yield from own_id_warnings(
         counts["own_ids"], spec.ignore_identical_ids, "`ignore_identical_ids: true`"
     )
     if counts["after_cutoff"] and not kept:
         yield f"all {counts['hits']:,} hits are later than the cutoff. Check the spec's `cutoff`."
-    elif counts["after_cutoff"] and kind == "file":
+    elif counts["after_cutoff"] and system.kind == "file":
         yield (
             f"dropped {counted(counts['after_cutoff'], 'hit')} published after the cutoff. If the "
             "search was limited by the day of entry, say `cutoff_by: entry`."
@@ -74,9 +75,9 @@ def _warnings(counts: Counter[str], spec: Benchmark, kind: str) -> Iterator[str]
             f"{counts['duplicates']:,} of {counts['hits']:,} hits repeat a paper in their list and "
             "were dropped. If they are different papers, check which field gives their identifier."
         )
-    elif counts["duplicates"] and kind == "file":
+    elif counts["duplicates"] and system.kind == "file":
         # A few are usual in a live system's replies, but in a run file they are a fault.
-        yield f"dropped {counted(counts['duplicates'], 'duplicate')}; a paper keeps its best rank."
+        yield duplicates_dropped(counts["duplicates"], system.ranked)
     if counts["undated"]:
         yield (
             f"{counts['undated']:,} of {kept:,} hits have no known date. They are kept, and some "

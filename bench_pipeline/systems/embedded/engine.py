@@ -9,6 +9,7 @@ from pydantic import Field
 from bench_pipeline.config.fields import Model
 from bench_pipeline.errors import InputError
 from bench_pipeline.formats.corpus import read_corpus
+from bench_pipeline.formats.read_options import ReadOptions
 from bench_pipeline.identity.paper import Paper, with_fields
 from bench_pipeline.sources import local_paths
 from bench_pipeline.systems.base import EmbeddedSystem
@@ -58,7 +59,7 @@ class CorpusEngine(EmbeddedSystem, ABC):
         if place is None:
             raise InputError(f"{self.name} searches a corpus. Add `corpus: {{path: ...}}`.")
         paths = local_paths(place, "corpus", self.project)
-        read = read_corpus(paths, place.format, place.ids, place.encoding, place.columns)
+        read = read_corpus(paths, ReadOptions.of(place))
         for warning in read.warnings:
             self.warn(warning)
         corpus = NumberedCorpus(read.papers, self.options.fields)

@@ -9,6 +9,7 @@ import pytest
 
 from bench_pipeline.formats.corpus import read_corpus
 from bench_pipeline.formats.gold import read_gold
+from bench_pipeline.formats.read_options import ReadOptions
 from bench_pipeline.formats.records import Topic
 from bench_pipeline.formats.run import read_run
 from bench_pipeline.formats.topics import read_topics
@@ -45,7 +46,7 @@ def test_a_beir_folder_gives_only_its_splits_queries(tmp_path):
 
 
 def test_the_reviews_texts_are_one_corpus_with_each_paper_once():
-    papers = read_corpus([shared("data", "auto-stop-tar", "data")], ids="pmid").papers
+    papers = read_corpus([shared("data", "auto-stop-tar", "data")], ReadOptions(ids="pmid")).papers
     assert len(papers) == len(set(cells(papers, "pmid"))) == 13268
 
 

@@ -4,6 +4,7 @@ import pytest
 
 from bench_pipeline import score
 from bench_pipeline.formats.gold import read_gold
+from bench_pipeline.formats.read_options import ReadOptions
 from bench_pipeline_tests.formats.tables.test_tables import parquet, workbook
 from bench_pipeline_tests.formats.writing import cells, gold_in, refusal, write
 
@@ -232,7 +233,7 @@ def test_a_cell_that_includes_and_then_excludes_is_refused(tmp_path):
 
 def test_any_field_of_bibtex_can_be_the_grade(tmp_path):
     path = write(tmp_path, bibtex("stage", "yes", "no"), "gold.bib")
-    assert grades(read_gold([path], columns={"grade": "stage"})) == {"1": 1, "2": 0}
+    assert grades(read_gold([path], ReadOptions(columns={"grade": "stage"}))) == {"1": 1, "2": 0}
 
 
 @pytest.mark.parametrize("header", ["topic,pmid,score", "title,pmid,Relevance"])
@@ -256,3 +257,11 @@ def test_grades_as_fine_as_an_engines_scores_get_a_warning(tmp_path, header):
 )
 def test_a_column_of_exclusions_is_read_the_other_way_round(tmp_path, name, values, expected):
     assert grades(gold_in(tmp_path, table(name, *values), columns={"grade": name})) == expected
+
+
+@pytest.mark.parametrize(("min_grade", "warnings"), [(0.5, 1), (1, 0)])
+def test_an_exclusion_contradicts_a_grade_that_min_grade_makes_relevant(
+    tmp_path, min_grade, warnings
+):
+    gold = gold_in(tmp_path, "pmid,grade,status\n1,1,\n2,0.5,excluded\n", min_grade=min_grade)
+    assert sum("disagrees with the grades" in text for text in gold.warnings) == warnings

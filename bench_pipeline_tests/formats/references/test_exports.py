@@ -5,6 +5,7 @@ from datetime import date
 import pytest
 
 from bench_pipeline.formats.gold import read_gold
+from bench_pipeline.formats.read_options import ReadOptions
 from bench_pipeline.formats.run import read_run
 from bench_pipeline_tests.formats.writing import cells, gold_in, refusal
 from bench_pipeline_tests.shared import shared
@@ -28,7 +29,7 @@ REAL_EXPORTS = {
 
 def export(name):
     path = shared("data", "reference-exports", name)
-    return read_gold([path], columns={"grade": None}).judgments
+    return read_gold([path], ReadOptions(columns={"grade": None})).judgments
 
 
 def test_the_decisions_in_a_real_rayyan_export():

@@ -101,7 +101,7 @@ def test_a_sample_is_seeded_and_a_larger_one_holds_it(stage):
         ("topics: [{id: a}, {id: a}]", QUESTIONS, "lists topic 'a' twice"),
         ("topics: [{id: a, queries: [' ']}]", QUESTIONS, "has an empty query"),
         ("topics: [{id: a, queries: [{file: absent}]}]", QUESTIONS, "Cannot read"),
-        ("cutoff: 03/04/2018", QUESTIONS, "line 2: cutoff: '03/04/2018' is ambiguous"),
+        ("cutoff: 03/04/2018", QUESTIONS, "line 2: `cutoff`: '03/04/2018' is ambiguous"),
     ],
 )
 def test_a_spec_that_does_not_fit_is_refused(stage, spec, gold, said):
