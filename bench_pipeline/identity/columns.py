@@ -1,6 +1,7 @@
 """Papers as Arrow columns, in which a paper may have several identifiers and titles."""
 
 from collections.abc import Sequence
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -42,9 +43,15 @@ CONTAINER_DOI = "container_doi"
 
 
 def papers_to_table(papers: Sequence[Paper]) -> pa.Table:
-    if not papers:
-        return PAPER_SCHEMA.empty_table()
-    return pa.table(list(map(list, zip(*papers, strict=True))), schema=PAPER_SCHEMA)
+    # `zip(*papers)` would make an iterator for each paper, and keep the garbage collector busy.
+    return values_to_table(list(chain.from_iterable(papers)))
+
+
+def values_to_table(values: list[object]) -> pa.Table:
+    """From the values of one paper after another."""
+    width = len(PAPER_SCHEMA)
+    columns = [values[place::width] for place in range(width)]
+    return pa.table(columns, schema=PAPER_SCHEMA)
 
 
 def table_to_papers(table: pa.Table) -> list[Paper]:

@@ -15,6 +15,7 @@ from bench_pipeline.identity.values import (
     POINT_ZERO,
     Cause,
     cleaned,
+    identifier_in_web_link,
     read_day,
     read_odd_id,
     split_links,
@@ -79,6 +80,13 @@ class _PaperWithNotes(Paper):
         return repr(Paper(*self))
 
 
+def noted_papers(papers: Sequence[Paper]) -> dict[int, _PaperWithNotes]:
+    """By their places, the papers that may have unread values or fields. Most lists have none."""
+    if _PaperWithNotes not in map(type, papers):
+        return {}
+    return {place: paper for place, paper in enumerate(papers) if type(paper) is _PaperWithNotes}
+
+
 def unread_in(paper: Paper) -> tuple[Unread, ...]:
     """The values that the paper was made from and that could not be read."""
     return paper.unread if type(paper) is _PaperWithNotes else ()
@@ -138,7 +146,7 @@ def read_paper(
     labelled: Sequence[str] = (),
     clean: Callable[[object], str | None] = cleaned,
 ) -> Paper:
-    """The one rule for a row of a file or a hit of a reply. Replay runs it for every hit.
+    """The one rule for a row of a file or a hit of a reply.
 
     `ids` has a value for each of `ID_FIELDS`, and `bare` is the kind of an `id` that names none.
     `labelled` holds the likes of `PMID: 7`, from a record's notes. A file's reader has cleaned
@@ -173,7 +181,7 @@ def read_paper(
     if url and not (title or found or any(own)):
         own[_ID] = url
     if published is not None and not isinstance(published, date):
-        published, problems, date_text = _read_date(str(published))
+        published, problems, date_text = read_date(str(published))
         unread += problems
     others = _add_identifiers(found, own) if found else None
     own += (others, title, None, url, published, malformed_doi)
@@ -192,7 +200,7 @@ def _read_links(
         is_one = " " not in text and text.isprintable()
         for link in (text.rstrip(";,"),) if is_one else split_links(text):
             if is_link(link):
-                url, read = url or link, identifier_in_bare_link(link, True)
+                url, read = url or link, identifier_in_web_link(link)
             else:
                 read = identifier_in_bare_link(link, False) or read_identifier(link, "doi")
             if read:
@@ -203,7 +211,7 @@ def _read_links(
 
 
 @lru_cache(maxsize=1 << 16)
-def _read_date(value: str) -> tuple[date | None, tuple[Unread, ...], str | None]:
+def read_date(value: str) -> tuple[date | None, tuple[Unread, ...], str | None]:
     """The day, what was wrong with it, and its text if the year comes last."""
     if not (text := cleaned(value)):
         return None, (), None
@@ -256,13 +264,13 @@ def respelled(paper: Paper) -> Paper:
 def read_as_one_list(papers: Sequence[Paper]) -> list[Paper]:
     """Settle what a file settles by looking at a whole column: `.0` on ids, and date order."""
     papers = list(papers)
-    ids = (paper.doc_id for paper in papers if paper.doc_id and paper.doc_id != paper.url)
-    if all(text.endswith(".0") for text in ids):
+    ids = [paper.doc_id for paper in papers if paper.doc_id and paper.doc_id != paper.url]
+    if ids and all(text.endswith(".0") for text in ids):
         papers = [_without_point_zero(paper) if paper.doc_id else paper for paper in papers]
     dated = {
         place: (paper.date_text, paper.unread)
-        for place, paper in enumerate(papers)
-        if type(paper) is _PaperWithNotes and paper.date_text
+        for place, paper in noted_papers(papers).items()
+        if paper.date_text
     }
     if (day_first := day_comes_first(text for text, _ in dated.values())) is not None:
         for place, (text, unread) in dated.items():

@@ -5,11 +5,11 @@ import unicodedata
 from collections.abc import Callable, Iterator
 from datetime import date
 from functools import lru_cache
-from typing import Literal
+from typing import Any, Literal
 
 from bench_pipeline.identity.dates import AmbiguousDate, written_day
 from bench_pipeline.identity.identifiers import Identifier, Kind, identifier
-from bench_pipeline.identity.links import has_prefix, read_identifier
+from bench_pipeline.identity.links import has_prefix, identifier_in_bare_link, read_identifier
 
 Cause = Literal["invalid", "scientific", "lost_zero", "ambiguous"]
 """Why a value could not be read. Of an ambiguous date, the earlier reading is used."""
@@ -58,6 +58,26 @@ IS_PLAIN: dict[Kind, Callable[[str], object]] = {
     **{kind: re.compile(pattern, re.ASCII).fullmatch for kind, pattern in PLAIN.items()},
     "doc_id": lambda text: text.isdigit() or not _is_odd_doc_id(text),
 }
+_USUAL_LINKS: dict[Kind, str] = {
+    "pmid": r"pubmed\.ncbi\.nlm\.nih\.gov/",
+    "doi": r"doi\.org/",
+    "arxiv": r"arxiv\.org/abs/",
+    "pmcid": r"pmc\.ncbi\.nlm\.nih\.gov/articles/",
+}
+_usual_link = re.compile(
+    "https?://(?:{})/?".format(
+        "|".join(f"{start}(?P<{kind}>{PLAIN[kind]})" for kind, start in _USUAL_LINKS.items())
+    ),
+    re.ASCII,
+).fullmatch
+
+
+def identifier_in_web_link(link: str) -> Identifier | None:
+    """A plain id at its registry's own address is known at once, and most links are such."""
+    if not (match := _usual_link(link)):
+        return identifier_in_bare_link(link, True)
+    kind: Any = match.lastgroup
+    return kind, match[kind].lower() if kind == "doi" else match[kind]
 
 
 def cleaned(value: object) -> str | None:

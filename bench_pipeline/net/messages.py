@@ -5,6 +5,7 @@ import json
 import re
 import time
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -14,6 +15,7 @@ from bench_pipeline.net.faults import Retry
 
 _EXCERPT_LENGTH = 200
 _SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
+_DIGITS_AS_ZERO, _LONG_NUMBER = bytes.maketrans(b"123456789", b"0" * 9), b"0" * 19
 
 
 @dataclass(frozen=True)
@@ -65,6 +67,10 @@ class Reply:
 
     def json(self) -> Any:
         """A snippet cut inside a character, a NaN score or a byte-order mark spoils no hit."""
+        # orjson is twice as quick, but refuses those, and rounds a number of over 64 bits.
+        if _LONG_NUMBER not in self.body.translate(_DIGITS_AS_ZERO):
+            with suppress(orjson.JSONDecodeError):
+                return orjson.loads(self.body)
         text = self.text.removeprefix("\ufeff")
         try:
             value = json.loads(text)

@@ -1,15 +1,13 @@
 """What a hit says besides which paper it is: a score, a snippet and other named fields."""
 
 import math
-from collections.abc import Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 
 from bench_pipeline.arrays import flags, whole
-from bench_pipeline.identity.paper import Paper, fields_of
 from bench_pipeline.lake.columns import HIT_FIELD_COLUMNS
 
 LONGEST_TEXT = 1000
@@ -26,12 +24,11 @@ def stored_fields(fields: Mapping[str, Any]) -> dict[str, Any]:
     return stored
 
 
-def field_columns(papers: Sequence[Paper]) -> dict[str, pa.Array]:
-    """The columns of `hits` that hold them; none if no paper has any."""
-    given = [fields_of(paper) for paper in papers]
-    if not any(given):
+def field_columns(given: Mapping[int, Mapping[str, Any]], count: int) -> dict[str, pa.Array]:
+    """The columns of `hits` that hold the fields of some of its rows; none if there are none."""
+    if not any(given.values()):
         return {}
-    rows = [stored_fields(fields) for fields in given]
+    rows = [stored_fields(given.get(row, {})) for row in range(count)]
     scores = [row.pop("score") if type(row.get("score")) is float else None for row in rows]
     snippets = [row.pop("snippet", None) for row in rows]
     columns = (scores, snippets, [list(row.items()) or None for row in rows])
@@ -52,10 +49,11 @@ def named_fields(texts: pa.Table) -> pa.Array:
 
 
 def _number(value: Any) -> float | None:
-    with suppress(TypeError, ValueError, OverflowError):
-        if math.isfinite(number := float(value)):
-            return number
-    return None
+    try:
+        number = float(value)
+    except (TypeError, ValueError, OverflowError):
+        return None
+    return number if math.isfinite(number) else None
 
 
 def _text(value: object) -> str:

@@ -72,7 +72,8 @@ def _pages(results: Results) -> Pages:
 
 
 def _without_ids(page: Sequence[Paper], gives_identifiers: bool) -> int:
-    bare = [paper for paper in page if not any(paper[: len(KINDS)])]
+    # The two commonest kinds are asked first only because that is quicker.
+    bare = [paper for paper in page if not (paper.pmid or paper.doi or any(paper[: len(KINDS)]))]
     return len(bare) if gives_identifiers else sum(not paper.url for paper in bare)
 
 

@@ -5,13 +5,15 @@ import re
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property
+from itertools import repeat
 from typing import Any, ClassVar, Generic, TypeVar, cast
 
 import jmespath
 
 from bench_pipeline.errors import InputError
 from bench_pipeline.identity.identifiers import Identifier
-from bench_pipeline.identity.paper import ID_FIELDS, Paper, read_paper, with_fields
+from bench_pipeline.identity.paper import ID_FIELDS, Paper, with_fields
+from bench_pipeline.identity.replies import read_hits
 from bench_pipeline.net.faults import Retry
 from bench_pipeline.net.messages import Reply, Request
 from bench_pipeline.net.service import Key, Service
@@ -141,27 +143,24 @@ class TemplatedSystem(RemoteSystem, Generic[T]):
         body, get = self.checked_body(reply), self._getters
         if not isinstance(hits := get["hits"](body), list):
             raise ValueError(f"`hits: {self.options.hits}` finds no list")
-        papers = [self.read_hit(hit) for hit in hits]
+        papers = self._read_hits(hits)
         if papers and not any(paper.identifiers() or paper.title or paper.url for paper in papers):
             raise ValueError("`fields` find no identifier, link or title in any hit")
         total = get["total"](body)
         return Page(papers, False, None if total is None else int(total), get["next_cursor"](body))
 
     def read_hit(self, hit: Any) -> Paper:
-        found: dict[str, Any] = {}
-        for name, get in self._fields:
-            if (value := get(hit)) is None:
-                continue
-            if name == "url":
-                found[name] = map(_single, value if isinstance(value, list) else [value])
-            else:
-                found[name] = value if type(value) is str else _single(value)
-        field = found.get
-        ids, bare = list(map(field, ID_FIELDS)), self.settings.ids or "doc_id"
-        paper = read_paper(ids, field("url", ()), field("title"), field("date"), bare)
-        if not self._hit_fields:
-            return paper
-        return with_fields(paper, {name: get(hit) for name, get in self._hit_fields})
+        return self._read_hits([hit])[0]
+
+    def _read_hits(self, hits: list[Any]) -> list[Paper]:
+        fields = {name: _singles(get(hits), name == "url") for name, get in self._fields}
+        papers = read_hits(fields, len(hits), self.settings.ids or "doc_id")
+        if not (others := {name: get(hits) for name, get in self._hit_fields}):
+            return papers
+        return [
+            with_fields(paper, {name: values[row] for name, values in others.items()})
+            for row, paper in enumerate(papers)
+        ]
 
     @cached_property
     def _getters(self) -> dict[str, Getter]:
@@ -170,27 +169,49 @@ class TemplatedSystem(RemoteSystem, Generic[T]):
 
     @cached_property
     def _fields(self) -> list[tuple[str, Getter]]:
-        return [(name, getter(path)) for name, path in self.options.fields.of_the_paper.items()]
+        return [(name, _of_each(path)) for name, path in self.options.fields.of_the_paper.items()]
 
     @cached_property
     def _hit_fields(self) -> list[tuple[str, Getter]]:
-        return [(name, getter(path)) for name, path in self.options.fields.of_the_hit.items()]
+        return [(name, _of_each(path)) for name, path in self.options.fields.of_the_hit.items()]
 
 
 def getter(expression: str | None) -> Getter:
+    get = _of_each(expression)
+    return lambda value: get([value])[0]
+
+
+def _of_each(expression: str | None) -> Callable[[list[Any]], list[Any]]:
+    """What a path finds in each of some values."""
     if expression is None:
-        return lambda _: None
+        return lambda values: [None] * len(values)
     if not _DOTTED.fullmatch(expression):
-        return jmespath.compile(expression).search
+        search = jmespath.compile(expression).search
+        return lambda values: list(map(search, values))
     keys = expression.split(".")
 
-    def follow(value: Any) -> Any:
+    def follow(values: list[Any]) -> list[Any]:
         """As JMESPath does, without the cost of its interpreter on every field of every hit."""
         for key in keys:
-            value = value.get(key) if isinstance(value, dict) else None
-        return value
+            try:
+                values = list(map(dict.get, values, repeat(key)))
+            except TypeError:
+                values = [value.get(key) if isinstance(value, dict) else None for value in values]
+        return values
 
     return follow
+
+
+def _singles(values: list[Any], are_links: bool) -> list[Any]:
+    """One value for each hit, though a hit may have several links."""
+    if {list, dict, bool}.isdisjoint(map(type, values)):
+        return values
+    return [
+        list(map(_single, value))
+        if are_links and isinstance(value, list) and len(value) > 1
+        else _single(value)
+        for value in values
+    ]
 
 
 def _single(value: object) -> object:

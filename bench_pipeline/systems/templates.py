@@ -1,6 +1,7 @@
 """Request templates. `$query` stands for a whole value, so no query is ever spliced into text."""
 
 from collections.abc import Collection, Mapping
+from functools import cache
 from string import Template
 from typing import Any
 
@@ -51,12 +52,16 @@ def _fill(template: Any, values: Mapping[str, Any]) -> Any:
         return [item for item in items if item is not _LEFT_OUT] or _LEFT_OUT
     if not isinstance(template, str) or "$" not in template:
         return template
-    text = Template(template)
-    if any(values[name] is None for name in text.get_identifiers()):
+    if any(values[name] is None for name in _names(template)):
         return _LEFT_OUT
-    return values[name] if (name := _whole(template)) else text.substitute(values)
+    return values[name] if (name := _whole(template)) else Template(template).substitute(values)
+
+
+@cache
+def _names(template: str) -> list[str]:
+    return Template(template).get_identifiers()
 
 
 def _whole(template: str) -> str | None:
-    names = Template(template).get_identifiers()
+    names = _names(template)
     return names[0] if names and template in (f"${names[0]}", f"${{{names[0]}}}") else None

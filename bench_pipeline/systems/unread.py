@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import replace
 
-from bench_pipeline.identity.paper import read_as_one_list, unread_in
+from bench_pipeline.identity.paper import noted_papers, read_as_one_list
 from bench_pipeline.systems.protocol import Query, Results
 
 _UNREAD = "could not be read, and was not used"
@@ -24,8 +24,8 @@ def finish_reading(results: Results, query: Query) -> Results:
     papers = read_as_one_list(results.papers)
     counts = (
         (1, f"{field} {_AMBIGUOUS if cause == 'ambiguous' else _UNREAD}", _shown(text))
-        for unread in filter(None, map(unread_in, papers[: query.depth]))
-        for field, cause, text in unread
+        for paper in noted_papers(papers[: query.depth]).values()
+        for field, cause, text in paper.unread
     )
     return replace(results, papers=papers, warnings=[*results.warnings, *_added_up(counts)])
 

@@ -12,7 +12,7 @@ def test_fields_stay_with_a_paper_that_is_read_again():
 
 def test_odd_values_are_kept_as_text():
     odd = make_paper(pmid=1, score="high", snippet="a\ud83d" + "b" * 2000, fields={"n": 3})
-    columns = field_columns([odd, make_paper(pmid=2)])
+    columns = field_columns({0: fields_of(odd)}, 2)
     assert columns["score"].to_pylist() == [None, None]
     assert columns["snippet"][0].as_py() == "a?" + "b" * 998
     assert columns["fields"].to_pylist() == [[("n", "3"), ("score", "high")], None]

@@ -1,16 +1,16 @@
 """Turning a system's answers into rows of `hits` and `searches`."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from itertools import groupby
+from itertools import chain, groupby
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 
 from bench_pipeline.arrays import Ints, count_within, run_starts, with_columns
-from bench_pipeline.identity.columns import papers_to_table
-from bench_pipeline.identity.paper import Paper
+from bench_pipeline.identity.columns import values_to_table
+from bench_pipeline.identity.paper import Paper, noted_papers
 from bench_pipeline.lake.columns import HIT_COLUMNS, HIT_FIELD_COLUMNS, SEARCH_COLUMNS
 from bench_pipeline.lake.tables import conform
 from bench_pipeline.net.client import Usage
@@ -28,6 +28,26 @@ _PAPERS_A_TABLE = 10_000
 """Papers take ten times the room as objects that they do as columns."""
 
 
+class _Block:
+    """Some lists' hits. It keeps their values, as kept papers would slow the garbage collector."""
+
+    def __init__(self) -> None:
+        self.rows = 0
+        self.lengths: list[int] = []
+        self._values: list[object] = []
+        self._fields: dict[int, Mapping[str, object]] = {}
+
+    def add(self, papers: Sequence[Paper]) -> None:
+        self._values += chain.from_iterable(papers)
+        for place, paper in noted_papers(papers).items():
+            self._fields[self.rows + place] = paper.fields
+        self.rows += len(papers)
+        self.lengths.append(len(papers))
+
+    def table(self) -> pa.Table:
+        return with_columns(values_to_table(self._values), **field_columns(self._fields, self.rows))
+
+
 class HitRows:
     """Either method yields tables of whole topics; `searches` is ready once it has ended."""
 
@@ -40,23 +60,19 @@ class HitRows:
         """What was noticed of each query's replies."""
 
     def from_answers(self, answers: Iterable[Answer[Results]]) -> Iterator[pa.Table]:
-        papers: list[Paper] = []
-        lengths: list[int] = []
+        block = _Block()
         pairs = zip(self._queries, answers, strict=True)
         for _, of_topic in groupby(pairs, lambda pair: pair[0].topic):
             for query, answer in of_topic:
                 # Cut here already, so that no surplus paper is turned into a row.
                 found = answer.value.papers[: query.depth] if answer.value else ()
-                papers += found
-                lengths.append(len(found))
+                block.add(found)
                 self._searches.append(self._search(query, answer, len(found)))
-            if len(papers) >= _PAPERS_A_TABLE or len(self._searches) == len(self._queries):
+            if block.rows >= _PAPERS_A_TABLE or len(self._searches) == len(self._queries):
                 end = len(self._searches)
-                asked = np.repeat(np.arange(end - len(lengths), end), lengths)
-                yield self._hits(
-                    with_columns(papers_to_table(papers), **field_columns(papers)), asked
-                )
-                papers, lengths = [], []
+                asked = np.repeat(np.arange(end - len(block.lengths), end), block.lengths)
+                yield self._hits(block.table(), asked)
+                block = _Block()
 
     def from_tables(self, tables: Iterable[pa.Table]) -> Iterator[pa.Table]:
         depths = np.array([query.depth for query in self._queries], np.int64)
