@@ -30,6 +30,44 @@ VALUE = column("value", pa.float64(), "Null where withheld or undefined")
 TOPIC_COUNT = column("topics", pa.int32(), "Topics behind the figure", required=True)
 REASON = column("reason", pa.string(), "Why a figure is null")
 
+INCOMPLETE = column("incomplete", pa.bool_(), "Whether failed requests left topics out")
+CUTOFF_K = column("k", pa.int32(), "The cutoff", required=True)
+RIVAL = column("rival", pa.string(), "The system that it is set against", required=True)
+LOW = column("low", pa.float64(), "Lower end of the bootstrap interval")
+HIGH = column("high", pa.float64(), "Upper end of the bootstrap interval")
+ROUGH = column("rough", pa.bool_(), "Whether the interval rests on under 50 topics")
+P_VALUE = column("p_value", pa.float64(), "Of the paired randomization test, uncorrected")
+LEAD = column("lead", pa.bool_(), "Whether interval and test both show one side ahead")
+INTERVAL_COLUMNS = [
+    LOW,
+    HIGH,
+    column("level", pa.float64(), "The interval's confidence level"),
+    ROUGH.with_nullable(False),
+]
+COMPARISON_COLUMNS = [
+    SYSTEM,
+    RIVAL,
+    MEASURE,
+    BASIS,
+    column("difference", pa.float64(), "The system's mean less the rival's"),
+    *INTERVAL_COLUMNS,
+    TOPIC_COUNT,
+    REASON,
+    column("family", pa.int32(), "Comparisons that the level is widened for"),
+    column("headline", pa.bool_(), "Whether this is the best rival on the measure"),
+    column("wins", pa.list_(pa.string()), "Topics where the system did better"),
+    column("ties", pa.list_(pa.string()), "Topics where they did the same"),
+    column("losses", pa.list_(pa.string()), "Topics where the rival did better"),
+    P_VALUE,
+    LEAD,
+    column("detectable", pa.float64(), "With no lead, the difference that would show"),
+    column("topics_needed", pa.int64(), "With no lead, the topics that this one needs"),
+]
+SENT = column("sent", pa.string(), "The query as it went out")
+SEARCH_STATUS = column("status", pa.string(), "`ok` or `failed`", required=True)
+DEPTH_REACHED = column("depth_reached", pa.int32(), "Hits fetched", required=True)
+STOPPED = column("stopped", pa.string(), "`depth`, `exhausted`, `max_depth` or `depth_cap`")
+COVERAGE = column("coverage", pa.string(), "`indexed`, `not_indexed` or `unknown`", required=True)
 JUDGMENT_COLUMNS = [
     column("grade", pa.float64(), "Relevant from the spec's `min_grade` up", required=True),
     column("study", pa.string(), "The study that this paper reports"),
@@ -61,12 +99,12 @@ SEARCH_COLUMNS = [
     SYSTEM,
     TOPIC,
     QUERY_NO,
-    column("sent", pa.string(), "The query as it went out"),
-    column("status", pa.string(), "`ok` or `failed`", required=True),
+    SENT,
+    SEARCH_STATUS,
     column("ranked", pa.bool_(), "False where the system returns a set", required=True),
     column("total", pa.int64(), "Hits that the system says it has"),
-    column("depth_reached", pa.int32(), "Hits fetched", required=True),
-    column("stopped", pa.string(), "`depth`, `exhausted`, `max_depth` or `depth_cap`"),
+    DEPTH_REACHED,
+    STOPPED,
     column("translation", pa.string(), "How the system says that it read the query"),
     column("warnings", pa.list_(pa.string()), "What the system warned of"),
     column("latency", pa.float64(), "Seconds to the first reply, without waits or retries"),

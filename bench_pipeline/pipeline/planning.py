@@ -33,9 +33,9 @@ from bench_pipeline.pipeline.search.before_spending import (
 )
 from bench_pipeline.pipeline.search.estimate import Estimate, Estimator
 from bench_pipeline.pipeline.search.queries import distinct, queries_for
+from bench_pipeline.pipeline.search.reruns import deep_configurations
 from bench_pipeline.pipeline.search.run_systems import RunSystems
 from bench_pipeline.pipeline.search.strategy_checks import check_strategies
-from bench_pipeline.pipeline.stages.deep_hits import configurations
 from bench_pipeline.pipeline.stages.gold import Inputs, read_inputs
 from bench_pipeline.pipeline.tracing.sources import TraceSources
 from bench_pipeline.resolution.enrichment import without_false_joins
@@ -55,7 +55,7 @@ class PlannedRun:
         self.spec = spec_for(project, partition, state)
         self.options, self.systems = state.options, systems_of(state, project)
         deep = self.spec.deep
-        self.deep_systems = configurations(deep, self.systems, project) if deep else {}
+        self.deep_systems = deep_configurations(deep, self.systems, project) if deep else {}
         self.tracing = TraceSources(project, self.spec, self.systems)
         self.options = self.tracing.options(partition, state)
         self.run_systems = RunSystems(

@@ -15,7 +15,8 @@ from bench_pipeline.lake.partition import Partition
 from bench_pipeline.lake.record import StageRecord
 from bench_pipeline.pipeline.monitoring.checks import CHECKS
 from bench_pipeline.pipeline.partition_run.fingerprints import freeze
-from bench_pipeline.pipeline.stages.comparisons import stored_comparisons
+from bench_pipeline.pipeline.stored_scores import stored_comparisons
+from bench_pipeline.scoring.comparisons import focus_among
 from bench_pipeline.scoring.relevance import relevant_rows
 from bench_pipeline.scoring.scores import Scores
 from bench_pipeline.scoring.series import ALL, Row
@@ -183,8 +184,7 @@ class StoredRun:
 
     @cached_property
     def focus(self) -> str:
-        named = self.spec.focus
-        return named if named and named in self.systems else next(iter(self.systems))
+        return focus_among(self.systems, self.spec.focus)
 
     @cached_property
     def headline(self) -> str:

@@ -1,7 +1,7 @@
 """How sure a mean is, and whether one system leads another."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from itertools import combinations, compress, product
 
 import numpy as np
@@ -105,10 +105,15 @@ def with_verdicts(pairs: Sequence[Row], values: TopicValues) -> list[Row]:
     return [pair | _verdict(pair, _differences(*_pair(pair, values)[:2])) for pair in pairs]
 
 
+def focus_among(systems: Collection[str], named: str | None) -> str:
+    """The named system if it is one of them, and else the first."""
+    return named if named and named in systems else next(iter(systems))
+
+
 def check_focus(focus: str | None, systems: Sequence[str]) -> str:
     if focus is not None and focus not in systems:
         raise InputError(f"The focus '{focus}' is not a system here. {suggestion(focus, systems)}")
-    return focus or systems[0]
+    return focus_among(systems, focus)
 
 
 def compare(

@@ -4,9 +4,17 @@ import pyarrow as pa
 
 from bench_pipeline.identity.columns import PAPER_COLUMNS, column
 from bench_pipeline.lake.columns import (
+    COMPARISON_COLUMNS,
+    CUTOFF_K,
     GROUP,
+    INCOMPLETE,
+    INTERVAL_COLUMNS,
+    LEAD,
     MEASURE,
+    P_VALUE,
     REASON,
+    RIVAL,
+    ROUGH,
     SYSTEM,
     TOPIC,
     TOPIC_COUNT,
@@ -14,11 +22,8 @@ from bench_pipeline.lake.columns import (
     count_column,
 )
 from bench_pipeline.lake.tables import Table
-from bench_pipeline.pipeline.stages.comparisons import COMPARISON_COLUMNS, INTERVAL_COLUMNS
 
 _BASIS = column("basis", pa.string(), "`extended`", required=True)
-_K = count_column("k", "The cutoff")
-_RIVAL = column("rival", pa.string(), "The system that it is set against", required=True)
 _MODEL_LABELLED = column(
     "model_labelled", pa.bool_(), "Whether a model's label counts in it", required=True
 )
@@ -35,7 +40,7 @@ _COLUMNS = {
     ],
     ("extended_metrics", "A row a mean on the basis `extended`, with its interval."): [
         *(SYSTEM, MEASURE, _BASIS, GROUP, VALUE, TOPIC_COUNT, REASON),
-        column("incomplete", pa.bool_(), "Whether failed requests left topics out"),
+        INCOMPLETE,
         *INTERVAL_COLUMNS,
         _MODEL_LABELLED,
     ],
@@ -48,7 +53,7 @@ _COLUMNS = {
     ],
     ("judged_shares", "A row a system and cutoff: who graded the papers in its top k."): [
         SYSTEM,
-        _K,
+        CUTOFF_K,
         count_column("returned", "Papers in the top k of the answered topics"),
         count_column("gold", "Those that the frozen gold grades"),
         count_column("people", "Those that people judged"),
@@ -57,15 +62,15 @@ _COLUMNS = {
         count_column("unjudged", "Those with no grade"),
     ],
     ("top_overlap", "With judgments or no gold, a row for each two systems' top k."): [
-        *(SYSTEM, _RIVAL, _K),
+        *(SYSTEM, RIVAL, CUTOFF_K),
         count_column("shared", "Papers that both have, in the topics that both answered"),
         count_column("only_system", "Papers that only the system has"),
         count_column("only_rival", "Papers that only the rival has"),
     ],
     ("worst_case", "The headline difference, if the open papers went against the leader."): [
         column("system", pa.string(), "The one that is ahead", required=True),
-        *(_RIVAL, MEASURE, _K),
-        column("lead", pa.bool_(), "Whether the comparison shows a lead", required=True),
+        *(RIVAL, MEASURE, CUTOFF_K),
+        LEAD.with_nullable(False),
         count_column("open", "Papers in either top k that neither the gold nor a person graded"),
         column("worst_margin", pa.float64(), "By how much it would be ahead; below 0, behind"),
         column("lead_holds", pa.bool_(), "Whether that would be a lead", required=True),
@@ -92,9 +97,9 @@ _COLUMNS = {
         column("level", pa.float64(), "The confidence level of both intervals"),
         column("topics_low", pa.float64(), "Lower end of a difference's interval over topics"),
         column("topics_high", pa.float64(), "Its upper end"),
-        column("rough", pa.bool_(), "Whether that rests on under 50 topics"),
-        column("p_value", pa.float64(), "Of the paired randomization test, uncorrected"),
-        column("lead", pa.bool_(), "Whether one side is shown to be ahead", required=True),
+        ROUGH,
+        P_VALUE,
+        LEAD.with_nullable(False),
         TOPIC_COUNT,
         count_column("labelled", "Papers in any top k that a model labelled"),
         count_column("checked", "Those of the random sample that a person has graded"),

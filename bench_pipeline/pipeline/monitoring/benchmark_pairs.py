@@ -10,7 +10,7 @@ from bench_pipeline.arrays import Floats
 from bench_pipeline.errors import InputError
 from bench_pipeline.lake.partition import Partition
 from bench_pipeline.pipeline.partition_run.fingerprints import affecting_results
-from bench_pipeline.pipeline.stages.comparisons import topic_values
+from bench_pipeline.pipeline.stored_scores import stored_topic_values
 from bench_pipeline.scoring.comparisons import Pair, paired_by_tag, paired_differences
 from bench_pipeline.scoring.measures.names import parse_measure
 from bench_pipeline.scoring.series import ALL, MeanValues, Row, groups_of
@@ -65,7 +65,7 @@ def _values(
     partition: Partition, own: list[str], shared: list[str]
 ) -> dict[tuple[str, str], Floats]:
     """By system and measure, wherever the run reports a mean on all gold."""
-    values = topic_values(partition, partition.record("metrics").systems, own)
+    values = stored_topic_values(partition, partition.record("metrics").systems, own)
     numbers = {topic: number for number, topic in enumerate(own)}
     chosen = [numbers[topic] for topic in shared]
     return {

@@ -12,7 +12,7 @@ from bench_pipeline.errors import InputError
 from bench_pipeline.identity.identifiers import KINDS
 from bench_pipeline.lake.partition import Partition
 from bench_pipeline.pipeline.partition_run.fingerprints import affecting_results, spec_of
-from bench_pipeline.pipeline.stages.metrics import judged_rankings
+from bench_pipeline.pipeline.rankings import judged_rankings
 from bench_pipeline.remedy import remedy
 from bench_pipeline.scoring.drift import (
     Moves,

@@ -6,17 +6,27 @@ from typing import IO
 
 import pyarrow as pa
 
+from bench_pipeline.config.benchmark import DeepRerun
+from bench_pipeline.config.project import Project
 from bench_pipeline.config.systems import SystemSettings
 from bench_pipeline.lake.columns import HIT_COLUMNS
 from bench_pipeline.lake.record import Figures
 from bench_pipeline.pipeline.cleaning_rules import publication_cutoffs, returns_pages
+from bench_pipeline.pipeline.hit_lookups import resolve_hits
 from bench_pipeline.pipeline.partition_run.stage_run import StageRun
 from bench_pipeline.pipeline.search.searches import search_systems
-from bench_pipeline.pipeline.stages.resolved_hits import resolve_hits
 from bench_pipeline.scoring.rankings.pooling import rank_against_gold
 from bench_pipeline.systems.protocol import Query
 
 _SCHEMA = pa.schema(HIT_COLUMNS)
+
+
+def deep_configurations(
+    deep: DeepRerun, systems: Mapping[str, SystemSettings], project: Project
+) -> dict[str, SystemSettings]:
+    """Those listed, or else the run's own, less any that return a set: it was fetched whole."""
+    names = deep.systems or [name for name, settings in systems.items() if settings.ranked]
+    return {name: systems.get(name) or project.system(name) for name in names}
 
 
 def search_and_pool(

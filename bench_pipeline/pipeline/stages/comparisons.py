@@ -1,37 +1,34 @@
 """Intervals for every mean, and the focus system against each rival."""
 
-from collections.abc import Iterable
-
-import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
-from bench_pipeline.arrays import Floats
 from bench_pipeline.config.systems import sweeps_of
 from bench_pipeline.identity.columns import column
 from bench_pipeline.lake.columns import (
     BASIS,
+    COMPARISON_COLUMNS,
     GROUP,
+    INTERVAL_COLUMNS,
     MEASURE,
     REASON,
     SYSTEM,
     TOPIC_COUNT,
     VALUE,
 )
-from bench_pipeline.lake.partition import Partition
 from bench_pipeline.lake.record import Figures
 from bench_pipeline.lake.stages import Stage
 from bench_pipeline.lake.tables import Table
 from bench_pipeline.pipeline.partition_run.stage_run import StageRun
+from bench_pipeline.pipeline.stored_scores import stored_topic_values
 from bench_pipeline.scoring.comparisons import (
     compare,
     compare_by_tag,
+    focus_among,
     mean_intervals,
     shows_lead,
-    with_verdicts,
 )
 from bench_pipeline.scoring.measures.names import parse_measures
-from bench_pipeline.scoring.series import TopicValues, groups_of
+from bench_pipeline.scoring.series import groups_of
 from bench_pipeline.scoring.sweeps import rank_sweeps
 
 
@@ -39,7 +36,7 @@ def make_comparisons(run: StageRun) -> Figures:
     topics = run.read("topics", ["topic", "tags"])
     names = topics["topic"].to_pylist()
     means = run.read("metrics").to_pylist()
-    values = topic_values(run, run.systems, names)
+    values = stored_topic_values(run.partition, run.systems, names)
     measures = parse_measures(run.spec.measures)
     pairs = compare(means, values, names, measures, _focus(run), all_pairs=run.spec.all_pairs)
     groups = groups_of(topics["tags"].to_pylist(), len(names))
@@ -59,64 +56,14 @@ def make_comparisons(run: StageRun) -> Figures:
 
 
 def _focus(run: StageRun) -> str:
-    first, named = next(iter(run.systems)), run.spec.focus
-    if named and named not in run.systems and len(run.systems) > 1:
-        run.warn(f"The focus, {named}, is not in this run, so {first} is compared with the rest.")
-    return named if named and named in run.systems else first
-
-
-def stored_comparisons(partition: Partition) -> pa.Table:
-    """Format 1 stored no test, so its rows get theirs from the stored values of the topics."""
-    table = partition.read("comparisons")
-    if not table["lead"].null_count:
-        return table
-    topics = partition.read("topics", ["topic"])["topic"].to_pylist()
-    values = topic_values(partition, partition.record("metrics").systems, topics)
-    return pa.Table.from_pylist(with_verdicts(table.to_pylist(), values), table.schema)
-
-
-def topic_values(
-    source: Partition | StageRun, systems: Iterable[str], topics: list[str]
-) -> TopicValues:
-    values: dict[tuple[str, str, str], Floats] = {}
-    for system in systems:
-        table = source.read("topic_metrics", ["measure", "basis", "topic", "value"], system)
-        table = table.set_column(2, "topic", pc.index_in(table["topic"], pa.array(topics)))
-        lists = table.group_by(["measure", "basis"], use_threads=False).aggregate(
-            [("topic", "list"), ("value", "list")]
+    focus = focus_among(run.systems, named := run.spec.focus)
+    if named not in (None, focus) and len(run.systems) > 1:
+        run.warn(
+            f"The spec's `focus`, {named}, is not in this run, so {focus} is compared with the "
+            f"rest. Add {named} to the run's systems, or change `focus`."
         )
-        columns = lists.select(["measure", "basis", "topic_list", "value_list"]).columns
-        for measure, basis, numbers, listed in zip(*columns, strict=True):
-            series = values[system, measure.as_py(), basis.as_py()] = np.full(len(topics), np.nan)
-            series[numbers.values.to_numpy()] = listed.values.to_numpy(zero_copy_only=False)
-    return values
+    return focus
 
-
-INTERVAL_COLUMNS = [
-    column("low", pa.float64(), "Lower end of the bootstrap interval"),
-    column("high", pa.float64(), "Upper end of the bootstrap interval"),
-    column("level", pa.float64(), "The interval's confidence level"),
-    column("rough", pa.bool_(), "Whether it rests on under 50 topics", required=True),
-]
-COMPARISON_COLUMNS = [
-    SYSTEM,
-    column("rival", pa.string(), "The system that it is set against", required=True),
-    MEASURE,
-    BASIS,
-    column("difference", pa.float64(), "The system's mean less the rival's"),
-    *INTERVAL_COLUMNS,
-    TOPIC_COUNT,
-    REASON,
-    column("family", pa.int32(), "Comparisons that the level is widened for"),
-    column("headline", pa.bool_(), "Whether this is the best rival on the measure"),
-    column("wins", pa.list_(pa.string()), "Topics where the system did better"),
-    column("ties", pa.list_(pa.string()), "Topics where they did the same"),
-    column("losses", pa.list_(pa.string()), "Topics where the rival did better"),
-    column("p_value", pa.float64(), "Of the paired randomization test, uncorrected"),
-    column("lead", pa.bool_(), "Whether interval and test both show one side ahead"),
-    column("detectable", pa.float64(), "With no lead, the difference that would show"),
-    column("topics_needed", pa.int64(), "With no lead, the topics that this one needs"),
-]
 
 STAGE = Stage(
     make=make_comparisons,

@@ -8,10 +8,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from bench_pipeline.identity.columns import column
 from bench_pipeline.identity.gold import papers_to_probe
 from bench_pipeline.identity.paper import Paper
 from bench_pipeline.lake.columns import (
+    COVERAGE,
     GOLD_ID,
     SPENDING_COLUMNS,
     SYSTEM,
@@ -66,7 +66,8 @@ def make_coverage(run: StageRun) -> Figures:
         if unanswered:
             run.warn(
                 f"{name} keeps its answers of {run.run_date}, when it was not probed for "
-                f"{len(unanswered):,} of the gold papers. Their coverage is unknown."
+                f"{len(unanswered):,} of the gold papers. Their coverage is unknown. "
+                + run.how_to_ask(name)
             )
 
     fan_out.run_all(probed, probe)
@@ -138,9 +139,7 @@ STAGE = Stage(
                 SYSTEM,
                 TOPIC,
                 GOLD_ID,
-                column(
-                    "coverage", pa.string(), "`indexed`, `not_indexed` or `unknown`", required=True
-                ),
+                COVERAGE,
                 *SPENDING_COLUMNS,
             ],
         )

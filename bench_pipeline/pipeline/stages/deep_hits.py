@@ -1,14 +1,11 @@
 """The `deep_hits` stage: ask again, deeper, where gold that the index may hold was missed."""
 
-from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from bench_pipeline.config.benchmark import DeepRerun
-from bench_pipeline.config.project import Project
 from bench_pipeline.config.systems import SystemSettings
 from bench_pipeline.lake.columns import (
     POOL_COLUMNS,
@@ -17,10 +14,10 @@ from bench_pipeline.lake.columns import (
 from bench_pipeline.lake.record import Figures
 from bench_pipeline.lake.stages import Stage
 from bench_pipeline.lake.tables import Table
+from bench_pipeline.pipeline.misses import gold_status_of
 from bench_pipeline.pipeline.partition_run.stage_run import StageRun
 from bench_pipeline.pipeline.search.queries import queries_for
-from bench_pipeline.pipeline.search.reruns import search_and_pool
-from bench_pipeline.pipeline.stages.gold_status import gold_status_of
+from bench_pipeline.pipeline.search.reruns import deep_configurations, search_and_pool
 from bench_pipeline.scoring.misses.status import RelevantGold
 from bench_pipeline.scoring.relevance import ANY_GRADE
 from bench_pipeline.systems.protocol import Query
@@ -35,20 +32,12 @@ def make_deep_hits(run: StageRun) -> Figures:
     run = run.with_warning_prefix("Deep re-run: ")
     gold, topics = run.read("resolved_gold"), run.read("topics")
     missed = _topics_with_a_miss(run, RelevantGold.of(gold, topics, ANY_GRADE))
-    systems = configurations(deep, run.systems, run.project)
+    systems = deep_configurations(deep, run.systems, run.project)
     queries = {name: _queries(run, missed, name, one, deep.depth) for name, one in systems.items()}
     asked = {name: settings for name, settings in systems.items() if queries[name]}
     write = partial(run.write, "deep_hits")
     figures = search_and_pool(run, asked, queries, "deep_searches", write, pools="deep_hits")
     return {"topics asked again": len(missed), **figures}
-
-
-def configurations(
-    deep: DeepRerun, systems: Mapping[str, SystemSettings], project: Project
-) -> dict[str, SystemSettings]:
-    """Those listed, or else the run's own, less any that return a set: it was fetched whole."""
-    names = deep.systems or [name for name, settings in systems.items() if settings.ranked]
-    return {name: systems.get(name) or project.system(name) for name in names}
 
 
 def _topics_with_a_miss(run: StageRun, gold: RelevantGold) -> pa.Table:

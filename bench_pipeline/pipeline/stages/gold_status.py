@@ -1,20 +1,23 @@
 """The `gold_status` stage: what became of every gold paper, and who found what."""
 
 from collections.abc import Mapping
-from itertools import chain
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from bench_pipeline.arrays import with_columns
-from bench_pipeline.identity.columns import PAPER_COLUMNS, column, present
+from bench_pipeline.identity.columns import PAPER_COLUMNS, column
 from bench_pipeline.lake.columns import (
+    COVERAGE,
+    DEPTH_REACHED,
     FOUND_BY,
     GOLD_ID,
     MATCHED_BY,
-    POOL_COLUMNS,
     QUERY_NO,
+    RIVAL,
+    SEARCH_STATUS,
+    SENT,
+    STOPPED,
     SYSTEM,
     TOPIC,
     count_column,
@@ -24,22 +27,20 @@ from bench_pipeline.lake.stages import Stage
 from bench_pipeline.lake.tables import Table
 from bench_pipeline.pipeline.cleaning_rules import publication_cutoffs
 from bench_pipeline.pipeline.corpus_titles import with_corpus_titles
+from bench_pipeline.pipeline.misses import gold_status_of, is_ranked, read_pooled
 from bench_pipeline.pipeline.partition_run.stage_run import StageRun
 from bench_pipeline.pipeline.strategies.scoring import with_lines_blamed
 from bench_pipeline.scoring.misses import contributions
 from bench_pipeline.scoring.misses.deep_rerun import deep_findings
-from bench_pipeline.scoring.misses.details import DETAIL_COLUMNS, miss_details
+from bench_pipeline.scoring.misses.details import miss_details
 from bench_pipeline.scoring.misses.notes import notes_on
 from bench_pipeline.scoring.misses.status import (
-    CREDIT_COLUMNS,
     STATUSES,
     GoldStatus,
     Pooled,
     RelevantGold,
     deepest_cutoff,
 )
-
-_SEARCH_COLUMNS = [*DETAIL_COLUMNS, "sent", "ranked"]
 
 
 def make_gold_status(run: StageRun) -> Figures:
@@ -49,7 +50,9 @@ def make_gold_status(run: StageRun) -> Figures:
         run.spec.min_grade,
     )
     configurations = run.read("deep_searches", ["system"])["system"].unique().to_pylist()
-    deep = {name: _pooled(run, gold, name, "deep_hits", "deep_searches") for name in configurations}
+    deep = {
+        name: read_pooled(run, gold, name, "deep_hits", "deep_searches") for name in configurations
+    }
     notes = _notes(run, gold)
     systems = [gold_status_of(run, gold, system, deep) for system in run.systems]
     for gold_status in systems:
@@ -58,7 +61,7 @@ def make_gold_status(run: StageRun) -> Figures:
         _write(run, "gold_status", gold_status, with_lines_blamed(statuses, tested))
         queries = contributions.query_contributions(gold, gold_status.pool)
         _write(run, "query_contributions", gold_status, queries)
-        if _is_ranked(run, gold_status.system, gold_status.pool):
+        if is_ranked(run, gold_status.system, gold_status.pool):
             _write(
                 run, "recall_curve", gold_status, contributions.recall_curve(gold, gold_status.pool)
             )
@@ -69,37 +72,6 @@ def make_gold_status(run: StageRun) -> Figures:
         np.bincount(gold_status.status, minlength=len(STATUSES)) for gold_status in systems
     )
     return dict(zip(STATUSES, np.asarray(counts).tolist(), strict=True))
-
-
-def gold_status_of(
-    run: StageRun, gold: RelevantGold, system: str, deep: Mapping[str, Pooled]
-) -> GoldStatus:
-    """With `deep` empty it reads nothing later than `pool`."""
-    pool = _pooled(run, gold, system, "pool", "searches")
-    not_asked = Pooled.of(gold, [_no_pool()], pool.searches.slice(0, 0))
-    return GoldStatus(
-        system,
-        gold,
-        pool,
-        deep.get(system, not_asked),
-        gold.aligned(run.read("coverage", ["topic", "gold_id", "coverage", "error"], system)),
-        gold.aligned(run.read("uncredited_gold", system=system)),
-        present(gold.aligned(run.read("unmatchable_gold", system=system)), "gold_id"),
-        deepest_cutoff(run.spec.measures) if _is_ranked(run, system, pool) else None,
-    )
-
-
-def _pooled(run: StageRun, gold: RelevantGold, system: str, pool: str, searches: str) -> Pooled:
-    blocks = chain([_no_pool()], run.blocks(pool, CREDIT_COLUMNS, system))
-    return Pooled.of(gold, blocks, run.read(searches, _SEARCH_COLUMNS, system))
-
-
-def _no_pool() -> pa.Table:
-    return pa.schema(POOL_COLUMNS).empty_table().select(CREDIT_COLUMNS)
-
-
-def _is_ranked(run: StageRun, system: str, pool: Pooled) -> bool:
-    return run.systems[system].ranked and pc.all(pool.searches["ranked"]).as_py() is not False
 
 
 def _statuses(
@@ -141,7 +113,8 @@ def _notes(run: StageRun, gold: RelevantGold) -> dict[str, pa.Array]:
         origins = ", ".join(notes.rows["origin"].take(unused[:3]).to_pylist())
         run.warn(
             f"{len(unused):,} of {len(notes.rows):,} notes are about no relevant gold paper or "
-            f"system of this run, and are not shown: {origins}{', ...' if unused[3:] else '.'}"
+            f"system of this run, and are not shown: {origins}{', ...' if unused[3:] else '.'} "
+            "Check their topics, identifiers and system names."
         )
     return {system: texts for system, (texts, _) in found.items()}
 
@@ -188,9 +161,7 @@ STAGE = Stage(
                 ),
                 column("detail", pa.string(), "The evidence for a miss, in words"),
                 column("note", pa.string(), "The user's own finding, from the notes file"),
-                column(
-                    "coverage", pa.string(), "`indexed`, `not_indexed` or `unknown`", required=True
-                ),
+                COVERAGE,
                 column(
                     "probe_contradicted",
                     pa.bool_(),
@@ -232,10 +203,10 @@ STAGE = Stage(
                 SYSTEM,
                 TOPIC,
                 QUERY_NO,
-                column("sent", pa.string(), "The query as it went out"),
-                column("status", pa.string(), "`ok` or `failed`", required=True),
-                count_column("depth_reached", "Hits fetched"),
-                column("stopped", pa.string(), "`depth`, `exhausted`, `max_depth` or `depth_cap`"),
+                SENT,
+                SEARCH_STATUS,
+                DEPTH_REACHED,
+                STOPPED,
                 count_column("found", "Gold papers that it found"),
                 count_column("found_alone", "Those that no other query of the topic found"),
                 column(
@@ -268,7 +239,7 @@ STAGE = Stage(
             "A row an ordered pair of systems, over the same topics as `system_contributions`.",
             [
                 SYSTEM,
-                column("rival", pa.string(), "The other system", required=True),
+                RIVAL,
                 count_column("found_by_both", "Gold papers that both retrieved"),
                 count_column(
                     "only_system", "Those that the system retrieved and the rival did not"

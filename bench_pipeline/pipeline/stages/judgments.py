@@ -17,9 +17,15 @@ from bench_pipeline.pipeline.judging.inputs import judgments_for
 from bench_pipeline.pipeline.judging.tables import TABLES
 from bench_pipeline.pipeline.lookups import resolver_for
 from bench_pipeline.pipeline.partition_run.stage_run import StageRun
-from bench_pipeline.pipeline.stages.metrics import RANKING_TABLES, judged_rankings
+from bench_pipeline.pipeline.rankings import RANKING_TABLES, judged_rankings
 from bench_pipeline.resolution.enrichment import without_false_joins
-from bench_pipeline.scoring.comparisons import UNTESTED, compare, mean_intervals, shows_lead
+from bench_pipeline.scoring.comparisons import (
+    UNTESTED,
+    compare,
+    focus_among,
+    mean_intervals,
+    shows_lead,
+)
 from bench_pipeline.scoring.evaluation import evaluate
 from bench_pipeline.scoring.judging.agreement import agreement, between_people
 from bench_pipeline.scoring.judging.corrected import CorrectedPrecision, draw_sample
@@ -103,14 +109,6 @@ def _judged_papers(labels: Labels, gold: KeyedJudgments) -> pa.Table:
     )
 
 
-def _focus(run: StageRun) -> str:
-    return (
-        run.spec.focus
-        if run.spec.focus in run.systems and run.spec.focus
-        else next(iter(run.systems))
-    )
-
-
 def _score(run: StageRun, extended: Extended, asked: list[Measure]) -> list[Row]:
     """Write the basis `extended`, and give its comparisons."""
     spec, measures = run.spec, [measure for measure in asked if measure.name != "Coverage"]
@@ -118,8 +116,8 @@ def _score(run: StageRun, extended: Extended, asked: list[Measure]) -> list[Row]
         extended.gold, extended.rankings, measures, min_fill=spec.min_fill, min_grade=spec.min_grade
     )
     means, values = evaluation.means(), {key_of(one.key): one.values for one in evaluation.series}
-    topics = extended.gold.topics
-    pairs = compare(means, values, topics, measures, _focus(run), all_pairs=spec.all_pairs)
+    topics, focus = extended.gold.topics, focus_among(run.systems, spec.focus)
+    pairs = compare(means, values, topics, measures, focus, all_pairs=spec.all_pairs)
     marks = {"basis": EXTENDED, "model_labelled": bool(extended.model_labelled.any())}
     if marks["model_labelled"]:
         pairs = [pair | UNTESTED for pair in pairs]
@@ -143,7 +141,8 @@ def _check_the_model(run: StageRun, extended: Extended, labels: Labels, shares: 
         )
     precision = CorrectedPrecision(extended, labels, sample, judging.top, min_grade)
     unjudged = {row["system"]: row["unjudged"] for row in shares}
-    run.write_rows("corrected_precision", precision.rows(_focus(run), unjudged))
+    focus = focus_among(run.systems, run.spec.focus)
+    run.write_rows("corrected_precision", precision.rows(focus, unjudged))
 
 
 def _top(run: StageRun, systems: list[str], k: int) -> pa.Table:

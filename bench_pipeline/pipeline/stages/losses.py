@@ -6,13 +6,23 @@ import pyarrow.compute as pc
 
 from bench_pipeline.arrays import with_columns
 from bench_pipeline.identity.columns import column
-from bench_pipeline.lake.columns import GOLD_ID, MEASURE, SYSTEM, TOPIC, count_column
+from bench_pipeline.lake.columns import (
+    GOLD_ID,
+    HIGH,
+    LEAD,
+    LOW,
+    MEASURE,
+    ROUGH,
+    SYSTEM,
+    TOPIC,
+    count_column,
+)
 from bench_pipeline.lake.record import Figures
 from bench_pipeline.lake.stages import Stage
 from bench_pipeline.lake.tables import Table
 from bench_pipeline.pipeline.partition_run.stage_run import StageRun
 from bench_pipeline.pipeline.strategies.scoring import line_losses
-from bench_pipeline.pipeline.tracing.rows import STEP, steps_in
+from bench_pipeline.pipeline.tracing.rows import STEP, STEP_COLUMNS, steps_in
 from bench_pipeline.scoring.funnel.cutoff import headline_of
 from bench_pipeline.scoring.funnel.steps import NO_STEP
 from bench_pipeline.scoring.funnel.summary import Funnel
@@ -67,11 +77,11 @@ def _losses(system: str, funnel: Funnel, papers: pa.Table) -> pa.Table:
 
 _TOPIC_IDS = pa.list_(pa.string())
 _INTERVAL = [
-    column("low", pa.float64(), "Lower end of its bootstrap interval"),
-    column("high", pa.float64(), "Upper end of its bootstrap interval"),
+    LOW,
+    HIGH,
     column("level", pa.float64(), "The confidence level, widened over the system's whole funnel"),
-    column("rough", pa.bool_(), "Whether it rests on under 50 topics"),
-    column("lead", pa.bool_(), "Whether the difference passes the test for a lead"),
+    ROUGH,
+    LEAD,
     column("reason", pa.string(), "Why there is no figure, or no interval"),
 ]
 
@@ -110,9 +120,7 @@ STAGE = Stage(
             "A row a step of a traced system. A paper counts once for each of its topics.",
             [
                 SYSTEM,
-                STEP,
-                count_column("step_no", "Its place in the trace, from 1"),
-                column("kind", pa.string(), "`holds` or `ranks`", required=True),
+                *STEP_COLUMNS,
                 column("cutoff", pa.int32(), "The top k that counts; null for the whole list"),
                 count_column("relevant", "Gold papers of the topics that the system answered"),
                 count_column("present", "Those that the step holds, or has in a top k"),

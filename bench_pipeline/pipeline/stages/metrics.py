@@ -1,17 +1,17 @@
 """Every measure on every basis, from the pool."""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import replace
+from collections.abc import Iterator
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from bench_pipeline.arrays import Flags
 from bench_pipeline.identity.columns import column
 from bench_pipeline.lake.columns import (
     BASIS,
+    CUTOFF_K,
     GROUP,
+    INCOMPLETE,
     MEASURE,
     REASON,
     SYSTEM,
@@ -19,29 +19,21 @@ from bench_pipeline.lake.columns import (
     TOPIC_COUNT,
     VALUE,
 )
-from bench_pipeline.lake.partition import Partition
 from bench_pipeline.lake.record import Figures
 from bench_pipeline.lake.stages import Stage
 from bench_pipeline.lake.tables import Table
 from bench_pipeline.pipeline.partition_run.stage_run import StageRun
+from bench_pipeline.pipeline.rankings import RANKING_TABLES, judged_rankings, topics_with
 from bench_pipeline.pipeline.strategies.scoring import set_sizes, translation_fits
 from bench_pipeline.scoring.caveats import caveats, some_topics
 from bench_pipeline.scoring.evaluation import Evaluation, evaluate
-from bench_pipeline.scoring.measures.declarations import MEASURES_OF_LISTS
 from bench_pipeline.scoring.measures.names import Measure, parse_measures
-from bench_pipeline.scoring.rankings.citations import CITATION_COLUMNS
 from bench_pipeline.scoring.rankings.from_pool import (
-    JUDGING_COLUMNS,
     KeyedJudgments,
-    judge_pool,
-    judgments_of,
-    probes_of,
 )
 from bench_pipeline.scoring.rankings.judged import JudgedRanking
-from bench_pipeline.scoring.rankings.list_shares import LIST_COLUMNS, count_lists
-from bench_pipeline.scoring.relevance import MIN_GRADE, check_min_grade
+from bench_pipeline.scoring.relevance import check_min_grade
 from bench_pipeline.scoring.series import ALL, Series
-from bench_pipeline.threads import in_parallel
 from bench_pipeline.wording import listing
 
 
@@ -77,78 +69,11 @@ def make_metrics(run: StageRun) -> Figures:
     }
 
 
-RANKING_TABLES = (
-    "topics",
-    "resolved_gold",
-    "coverage",
-    "searches",
-    "strategy_lines",
-    "ranked_hits",
-    "pool",
-    "uncredited_gold",
-)
-"""What `judged_rankings` reads."""
-
-
-def judged_rankings(
-    partition: Partition,
-    systems: Iterable[str],
-    measures: Iterable[Measure],
-    min_grade: float = MIN_GRADE,
-) -> tuple[KeyedJudgments, list[JudgedRanking]]:
-    gold = judgments_of(
-        partition.read("resolved_gold", ["topic", "gold_id", "grade", "study", "seed"]),
-        partition.read("topics", ["topic", "tags"]),
-    )
-    names = {measure.name for measure in measures}
-    cites = "CitationValidity" in names
-    rankings = in_parallel(lambda name: _judge(partition, gold, name, cites, min_grade), systems)
-    if names.isdisjoint(MEASURES_OF_LISTS):
-        return gold, rankings
-    return gold, [_with_lists(partition, gold, ranking) for ranking in rankings]
-
-
-def _with_lists(
-    partition: Partition, gold: KeyedJudgments, ranking: JudgedRanking
-) -> JudgedRanking:
-    asked = gold.topic_numbers(partition.read("searches", ["topic"], ranking.system))
-    ranked = partition.blocks("ranked_hits", LIST_COLUMNS, ranking.system)
-    lists = np.bincount(asked, minlength=len(gold.topics))
-    return replace(ranking, lists=count_lists(gold, ranked, lists))
-
-
-def _judge(
-    partition: Partition, gold: KeyedJudgments, system: str, cites: bool, min_grade: float
-) -> JudgedRanking:
-    blocks = partition.blocks("pool", JUDGING_COLUMNS + (CITATION_COLUMNS if cites else []), system)
-    searches = partition.read("searches", ["topic", "status", "ranked"], system)
-    coverage = partition.read("coverage", ["topic", "gold_id", "coverage", "error"], system)
-    uncredited = partition.read("uncredited_gold", ["topic", "gold_id"], system)
-    failed = gold.topic_numbers(coverage.drop_null())
-    run_year = partition.run_date.year if cites else None
-    ranking = judge_pool(gold, system, blocks, run_year=run_year, min_grade=min_grade)
-    sizes, length = set_sizes(partition, system), ranking.length.copy()
-    length[gold.topic_numbers(sizes)] = sizes["set_size"].to_numpy()
-    return replace(
-        ranking,
-        length=length,
-        answered=~_topics_with(gold, searches, "status", ["failed"]),
-        probes=probes_of(gold, coverage, uncredited),
-        ranked=pc.all(searches["ranked"]).as_py() is not False,
-        probe_failed=np.isin(np.arange(len(gold.topics)), failed) if len(failed) else None,
-    )
-
-
-def _topics_with(gold: KeyedJudgments, searches: pa.Table, column: str, values: list[str]) -> Flags:
-    chosen = searches.filter(pc.is_in(searches[column], pa.array(values)))
-    return np.bincount(gold.topic_numbers(chosen), minlength=len(gold.topics)) > 0
-
-
 def _cut_short(
     gold: KeyedJudgments, ranking: JudgedRanking, searches: pa.Table, measures: list[Measure]
 ) -> str | None:
     """Say where a measure looks further than a list was fetched, though the list went on."""
-    cut = _topics_with(gold, searches, "stopped", ["depth", "max_depth", "depth_cap"])
+    cut = topics_with(gold, searches, "stopped", ["depth", "max_depth", "depth_cap"])
     if not ranking.ranked:
         return (
             f"its set is truncated in {some_topics(gold, cut)}, so its set measures describe only "
@@ -165,7 +90,7 @@ def _cut_short(
     return (
         f"fetching stopped short of the cutoff of {listing([*map(str, beyond)])}, after at most "
         f"{int(fetched[short].max()):,} hits, in {some_topics(gold, short)}. "
-        "A deeper list could score higher."
+        "A deeper list could score higher: raise `depth`, if the system goes deeper."
     )
 
 
@@ -199,7 +124,7 @@ STAGE = Stage(
                 VALUE,
                 TOPIC_COUNT,
                 REASON,
-                column("incomplete", pa.bool_(), "Whether failed requests left topics out"),
+                INCOMPLETE,
                 column(
                     "translation_fit",
                     pa.string(),
@@ -226,7 +151,7 @@ STAGE = Stage(
             "A row a system and cutoff: the share of topics with that many results.",
             [
                 SYSTEM,
-                column("k", pa.int32(), "The cutoff", required=True),
+                CUTOFF_K,
                 column("share", pa.float64(), "Fill@k"),
                 column("required", pa.float64(), "The spec's `min_fill`"),
                 column(
@@ -240,7 +165,10 @@ STAGE = Stage(
             [
                 SYSTEM,
                 column(
-                    "matched_by", pa.string(), "`pmid`, `doi`, `other` or `title`", required=True
+                    "matched_by",
+                    pa.string(),
+                    "`pmid`, `doi`, `other`, `title`, `folded_title` or `user`",
+                    required=True,
                 ),
                 column("matches", pa.int64(), "Relevant gold papers credited", required=True),
             ],

@@ -57,7 +57,8 @@ def _warn_of_unknown(run: StageRun, papers: pa.Table) -> None:
         shown = (f"{row['gold_id']} ({row['origin']})" for row in unknown[:SHOWN].to_pylist())
         run.warn(
             f"Gold papers that no look-up service knows: {len(unknown):,}, such as "
-            f"{', '.join(shown)}. They still count, and match only by what the gold file gives."
+            f"{', '.join(shown)}. They still count, and match only by what the gold file gives. "
+            "Check their identifiers for a typing mistake."
         )
 
 

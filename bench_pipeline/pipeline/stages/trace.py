@@ -10,14 +10,13 @@ from bench_pipeline.lake.columns import (
     SPENDING_COLUMNS,
     SYSTEM,
     TOPIC,
-    count_column,
 )
 from bench_pipeline.lake.record import Figures
 from bench_pipeline.lake.stages import Stage
 from bench_pipeline.lake.tables import Table
 from bench_pipeline.pipeline.partition_run.stage_run import StageRun
 from bench_pipeline.pipeline.search.run_systems import RunSystems
-from bench_pipeline.pipeline.tracing.rows import STEP, trace_rows
+from bench_pipeline.pipeline.tracing.rows import STEP_COLUMNS, trace_rows
 from bench_pipeline.pipeline.tracing.sources import TraceSources
 from bench_pipeline.pipeline.tracing.trace_run import TraceRun
 from bench_pipeline.pipeline.tracing.tracer import Tracer
@@ -57,9 +56,7 @@ STAGE = Stage(
             "A row a gold paper with a grade above 0, and a step or channel of a traced system.",
             [
                 SYSTEM,
-                STEP,
-                count_column("step_no", "Its place in the trace, from 1"),
-                column("kind", pa.string(), "`holds` or `ranks`", required=True),
+                *STEP_COLUMNS,
                 column("channel", pa.string(), "The system or field that answered", required=True),
                 TOPIC,
                 GOLD_ID,

@@ -8,11 +8,17 @@ import pyarrow.compute as pc
 
 from bench_pipeline.arrays import Flags, flags, with_columns
 from bench_pipeline.identity.columns import column
+from bench_pipeline.lake.columns import count_column
 from bench_pipeline.scoring.funnel.steps import Presence, Step
 from bench_pipeline.scoring.rankings.from_pool import KeyedJudgments
 
 HOLDS, RANKS = "holds", "ranks"
 STEP = column("step", pa.string(), "The step's name in the trace", required=True)
+STEP_COLUMNS = [
+    STEP,
+    count_column("step_no", "Its place in the trace, from 1"),
+    column("kind", pa.string(), "`holds` or `ranks`", required=True),
+]
 
 
 def trace_rows(
