@@ -1,4 +1,4 @@
-"""Use `run`, `golden`, `score` and `ui` of the installed package, from the working folder."""
+"""Use the commands of the installed package, from an empty working folder."""
 
 import json
 import socket
@@ -20,22 +20,30 @@ def printed(*arguments):
     return subprocess.run([PROGRAM, *arguments], check=True, stdout=subprocess.PIPE).stdout
 
 
-def shown_by_the_ui():
+def served_by(command, ask):
+    """What `ask` gets from the address of a command that serves pages."""
     with socket.socket() as held:
         held.bind(("127.0.0.1", 0))
         port = held.getsockname()[1]
-    with subprocess.Popen([PROGRAM, "ui", "--port", str(port)]) as ui:
+    with subprocess.Popen([PROGRAM, command, "--port", str(port)]) as server:
         try:
             for _ in range(180):
                 time.sleep(1)
                 try:
-                    address = f"http://127.0.0.1:{port}/graphql"
-                    return httpx.post(address, json={"query": RUNS_AND_ASSETS}, timeout=60).json()
+                    with httpx.Client(base_url=f"http://127.0.0.1:{port}", timeout=60) as client:
+                        return ask(client)
                 except httpx.TransportError:
-                    assert ui.poll() is None, "the UI stopped"
+                    assert server.poll() is None, f"`{command}` stopped"
         finally:
-            ui.terminate()
-    sys.exit("The UI did not start.")
+            server.terminate()
+    sys.exit(f"`{command}` did not start.")
+
+
+def pages(site):
+    run = "/benchmarks/starter-questions/latest"
+    return [
+        site.get(path, follow_redirects=True) for path in ("/", f"{run}/report", f"{run}/topics")
+    ]
 
 
 package = Path(bench_pipeline.__file__).parent
@@ -56,7 +64,17 @@ assert (
     json.loads(printed("score", "qrels", "run", "-m", "RR", "--json"))["results"][0]["value"] == 0.5
 )
 
-shown = shown_by_the_ui()["data"]
+assert json.loads(printed("explain", "starter-questions", "--json"))["losses"]
+assert json.loads(printed("gate", "starter-questions", "--junit", "gate.xml", "--json"))["passed"]
+assert "<testcase" in Path("gate.xml").read_text(encoding="utf-8")
+
+for page in served_by("browse", pages):
+    assert page.status_code == 200, page.url
+    assert "bm25" in page.text, page.url
+
+shown = served_by("ui", lambda ui: ui.post("/graphql", json={"query": RUNS_AND_ASSETS}).json())[
+    "data"
+]
 assert shown["runsOrError"]["results"] == [{"status": "SUCCESS"}] * 2, shown
 keys = [node["assetKey"]["path"] for node in shown["assetNodes"]]
 assert {key[0] for key in keys if key[0] != "scores"} == set(GRAPH.tables), keys
