@@ -1,6 +1,7 @@
 """A review that searched three databases, small enough to count by hand."""
 
 from bench_pipeline.cli.init_exports import exports_from_flags
+from bench_pipeline.cli.init_request import InitRequest
 from bench_pipeline.cli.init_spec import create_spec
 from bench_pipeline.config.project import Project
 from bench_pipeline_tests.chain import run_chain
@@ -22,7 +23,7 @@ def start(folder, gold=GOLD, exports=EXPORTS, more=""):
     flags = [f"{name}={write(folder, text, f'{name}.csv')}" for name, text in exports.items()]
     given = exports_from_flags(flags, ["Ovid"], ["2020-01-02"])
     path = write(folder, gold, "gold.csv")
-    create_spec(Project(folder), "review", path, [], None, None, exports=given)
+    create_spec(Project(folder), InitRequest("review", path, exports=given))
     with (folder / "data/benchmarks/review.yaml").open("a", encoding="utf-8") as spec:
         spec.write(more)
 

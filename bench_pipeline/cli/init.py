@@ -1,4 +1,4 @@
-"""`init`: a commented spec from a gold list."""
+"""`init`: a commented spec from a gold list, or from questions alone."""
 
 from pathlib import Path
 from typing import Annotated
@@ -11,15 +11,25 @@ from bench_pipeline.cli.options import ColumnOption, ConflictsOption, ProjectOpt
 def init(
     name: Annotated[str, typer.Argument(metavar="NAME", help="The new benchmark's name.")],
     gold: Annotated[
-        Path,
+        Path | None,
         typer.Option(
             "--gold",
             metavar="FILE",
-            help="The papers to find: RIS, nbib, BibTeX, CSV, xlsx, qrels, a list of ids and more.",
+            help="The papers to find: RIS, nbib, BibTeX, CSV, xlsx, qrels, a list of ids and more. "
+            "Without it, scores come from judging the results.",
         ),
-    ],
+    ] = None,
     queries: Annotated[
         list[str] | None, typer.Option("--query", metavar="TEXT", help="Repeat it for each query.")
+    ] = None,
+    topics: Annotated[
+        Path | None,
+        typer.Option(
+            "--topics",
+            metavar="FILE",
+            help="The questions of several topics: an id, a tab and a query on each line, JSON "
+            "Lines, or CLEF topic files.",
+        ),
     ] = None,
     strategies: Annotated[
         list[str] | None,
@@ -64,35 +74,45 @@ def init(
     ] = None,
     encoding: Annotated[
         str | None,
-        typer.Option("--encoding", metavar="NAME", help="The gold's encoding, such as cp1251."),
+        typer.Option(
+            "--encoding",
+            metavar="NAME",
+            help="The encoding of a gold, topics or exports that are not Unicode, such as cp1251.",
+        ),
     ] = None,
     columns: ColumnOption = None,
     tags: TagOption = None,
     conflicts: ConflictsOption = "refuse",
     project: ProjectOption = Path(),
 ) -> None:
-    """Write a commented spec for your own gold list, and say what the list holds."""
+    """Write a commented spec for your own gold list or questions, and say what was read."""
     from bench_pipeline.cli.init_exports import exports_from_flags
+    from bench_pipeline.cli.init_request import InitRequest, read_flag
     from bench_pipeline.cli.init_spec import create_spec
     from bench_pipeline.cli.init_strategies import strategies_from_flags
     from bench_pipeline.config.project import Project
     from bench_pipeline.formats.mapped_columns import from_flags, is_highest
+    from bench_pipeline.formats.read_options import ReadOptions
+    from bench_pipeline.identity.dates import read_cutoff
+    from bench_pipeline.identity.identifiers import read_kind
+    from bench_pipeline.text_files import check_encoding
     from bench_pipeline.wording import plain
 
-    named, highest = from_flags(columns or (), tags or ()), is_highest(conflicts)
-    given = exports_from_flags(exports or (), platforms or (), searched or ())
-    files = strategies_from_flags(strategies or (), needs_names=bool(queries))
-    for line in create_spec(
-        Project(project),
+    options = ReadOptions(
+        ids=read_kind(ids) if ids else None,
+        encoding=read_flag("--encoding", encoding, check_encoding),
+        columns=from_flags(columns or (), tags or ()),
+        highest=is_highest(conflicts),
+    )
+    request = InitRequest(
         name,
         gold,
-        queries or [],
-        cutoff,
-        ids,
-        encoding,
-        named,
-        highest,
-        given,
-        files,
-    ):
+        options,
+        topic_file=topics,
+        queries=queries or (),
+        strategies=strategies_from_flags(strategies or (), needs_names=bool(queries)),
+        exports=exports_from_flags(exports or (), platforms or (), searched or ()),
+        cutoff=read_flag("--cutoff", cutoff, read_cutoff),
+    )
+    for line in create_spec(Project(project), request):
         print(plain(line))

@@ -10,8 +10,9 @@ from bench_pipeline.errors import InputError, suggestion
 from bench_pipeline.formats.batches import run_of_batches
 from bench_pipeline.formats.detection import read_records
 from bench_pipeline.formats.files import files_in
-from bench_pipeline.identity.dates import read_cutoff
-from bench_pipeline.identity.identifiers import Kind
+from bench_pipeline.formats.read_options import ReadOptions
+from bench_pipeline.formats.run import RunFile
+from bench_pipeline.identity.dates import AmbiguousDate, read_cutoff
 from bench_pipeline.wording import counted
 
 
@@ -44,15 +45,25 @@ def exports_from_flags(
     ]
 
 
-def account_of(export: Export, ids: Kind | None, topics: int) -> Iterator[str]:
+def read_export(export: Export, options: ReadOptions, topics: int, has_gold: bool) -> RunFile:
     """Reads the files as a run will, so that a fault shows before anything is written."""
     files = files_in(export.paths, "run")
-    run = run_of_batches([read_records(path, "run") for path in files], ids)
+    batches = [read_records(path, "run", encoding=options.encoding) for path in files]
+    run = run_of_batches(batches, options.ids)
     if topics > 1 and None in run.lengths:
         raise InputError(
-            f"The gold has {topics:,} topics, and {files[0]} does not say which it is for. Give "
-            "the gold of one review, or an export with a `topic` column."
+            f"There are {topics:,} topics, and {files[0]} does not say which it is for. Give the "
+            "files of one review, or an export with a `topic` column."
         )
+    if not (topics or has_gold) and any(run.lengths):
+        raise InputError(
+            f"{files[0]} names its topics. List them in a file, and add --topics FILE."
+        )
+    return run
+
+
+def export_summary(export: Export, run: RunFile) -> Iterator[str]:
+    files = files_in(export.paths, "run")
     source = files[0] if len(files) == 1 else counted(len(files), "file")
     yield f"Read {counted(len(run.hits), 'record')} of {export.name} from {source}"
     yield from (f"  Check: {warning}" for warning in run.warnings)
@@ -71,10 +82,13 @@ def _by_name(flag: str, values: Sequence[str], names: Collection[str]) -> dict[s
 
 
 def _day(text: str | None) -> date | None:
+    if text is None:
+        return None
     try:
-        day = None if text is None else read_cutoff(text)
-    except ValueError as error:
+        if isinstance(day := read_cutoff(text), date):
+            return day
+    except AmbiguousDate as error:
         raise InputError(f"--searched: {error}.") from None
-    if isinstance(day, int):
-        raise InputError(f"--searched takes a day, such as {day}-02-14; got {text}.")
-    return day
+    except ValueError:
+        pass
+    raise InputError(f"--searched takes a day, such as 2018-02-14; got {text!r}.")

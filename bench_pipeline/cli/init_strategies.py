@@ -1,4 +1,4 @@
-"""The strategies given to `init`, and an account of how each was read."""
+"""The strategies given to `init`, and a summary of how each was read."""
 
 import re
 from collections import Counter
@@ -49,7 +49,7 @@ def _read(flag: str, needs_name: bool) -> StrategyFile:
         raise InputError(f"{path}, {error}") from None
 
 
-def account_of_strategy(file: StrategyFile) -> Iterator[str]:
+def strategy_summary(file: StrategyFile) -> Iterator[str]:
     strategy = file.strategy
     size = counted(len(strategy.lines), "line")
     form = f"one PubMed query, to be tested as {size}" if strategy.verbatim else None

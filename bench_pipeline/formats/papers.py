@@ -7,7 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from bench_pipeline.formats.records import Records, Role, rows_where, shown
-from bench_pipeline.identity.identifiers import KINDS, Kind
+from bench_pipeline.identity.identifiers import KIND_NAMES, KINDS, Kind
 from bench_pipeline.identity.normalise import (
     IDENTIFYING_FIELDS,
     UnreadRows,
@@ -16,12 +16,8 @@ from bench_pipeline.identity.normalise import (
     replace_column,
 )
 
-_NAMES = {
-    "pmid": "a PMID",
-    "doi": "a DOI",
-    "arxiv": "an arXiv id",
-    "pmcid": "a PMCID",
-    "url": "a link or an identifier",
+_EXPECTED: dict[str, str] = {"url": "a link or an identifier"} | {
+    kind: f"{'an' if name[0] in 'aA' else 'a'} {name}" for kind, name in KIND_NAMES.items()
 }
 _ENTER_AGAIN = "Format the column as text, and enter the ids again."
 _DAMAGED = {
@@ -62,8 +58,9 @@ def _report(records: Records, papers: pa.Table, cells: UnreadRows, bare: Kind, r
         warning = fault = f"{_DAMAGED[cause]} {_ENTER_AGAIN}"
         is_fault = np.asarray(_lacks(papers, KINDS))[rows]
     else:
-        problem = f"is not {_NAMES.get(kind, f'one {kind}')}"
-        warning, fault = f"{problem}, and was not used.", f"{problem}. Fix it, or remove the row."
+        problem = f"is not {_EXPECTED[kind]}"
+        warning = f"{problem}, and was not used. Fix it, or empty the cell."
+        fault = f"{problem}. Fix it, or remove the row."
         # A system's malformed DOI is part of its result, which CitationValidity measures.
         is_allowed = field == "url" or (kind == "doi" and role == "run")
         is_fault = np.asarray(_lacks(papers, (*KINDS, "title")))[rows] & (not is_allowed)
@@ -93,7 +90,7 @@ def _published(records: Records) -> pa.Array:
         records.table = records.table.append_column("electronic_date", pc.struct_field(epub, "day"))
     day, year = _days(records, "date"), _days(records, "year")
     if day.null_count < len(day):
-        # A date refines its year, and gives way to an earlier year or to an earlier day.
+        # A date refines its year, unless the year column has an earlier year or day.
         is_a_day = pc.greater(pc.day_of_year(year), 1)
         earlier = pc.or_(
             pc.less(pc.year(year), pc.year(day)), pc.and_(is_a_day, pc.less(year, day))

@@ -4,9 +4,20 @@ import re
 from typing import Literal, get_args
 from urllib.parse import unquote
 
+from bench_pipeline.errors import InputError, suggestion
+
 Kind = Literal["pmid", "doi", "arxiv", "pmcid", "corpus_id", "acl", "doc_id"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
 """In the order that matching tries them."""
+KIND_NAMES: dict[Kind, str] = {
+    "pmid": "PMID",
+    "doi": "DOI",
+    "arxiv": "arXiv id",
+    "pmcid": "PMCID",
+    "corpus_id": "corpus id",
+    "acl": "ACL id",
+    "doc_id": "document id",
+}
 
 Identifier = tuple[Kind, str]
 
@@ -22,6 +33,13 @@ _ACL = re.compile(r"[a-z][0-9]{2}-[0-9]{4}|[0-9]{4}\.[a-z0-9]+-[a-z0-9]+\.[0-9]+
 _AS_TYPED = str.maketrans("‐‑‒–—―−", "-------", "\xad\u200b\u200c\u200d\u2060\ufeff“”‘’")
 _AFTER_A_DOI = ".,;:/\"'"
 _OPENING = {")": "(", "]": "[", "}": "{", ">": "<"}
+
+
+def read_kind(name: str) -> Kind:
+    for kind in KINDS:
+        if kind == name.lower():
+            return kind
+    raise InputError(f"There is no kind of id '{name}'. {suggestion(name, KINDS)}")
 
 
 def normalise(kind: Kind, text: str) -> str | None:

@@ -1,17 +1,24 @@
+import io
+from contextlib import redirect_stdout
 from datetime import date
 
 import pytest
 
-from bench_pipeline.cli.init_spec import create_spec
+from bench_pipeline.cli.init import init as init_command
 from bench_pipeline.config.project import Project
 from bench_pipeline.pipeline.stages.gold import read_inputs
 from bench_pipeline_tests.commands import bench
 from bench_pipeline_tests.formats.writing import cells, refusal, write
 
 
-def init(folder, gold, name="mine", queries=(), cutoff=None, ids=None):
-    path = write(folder, gold, "my gold #1.csv")
-    return "\n".join(create_spec(Project(folder), name, path, list(queries), cutoff, ids))
+def command(folder, name="mine", **flags):
+    with redirect_stdout(io.StringIO()) as said:
+        init_command(name, project=folder, **flags)
+    return said.getvalue()
+
+
+def init(folder, gold, **flags):
+    return command(folder, gold=write(folder, gold, "my gold #1.csv"), **flags)
 
 
 def inputs(folder):
@@ -65,6 +72,8 @@ def test_init_never_overwrites(tmp_path, suffix):
     ("options", "said"),
     [
         ({"name": "../up"}, "cannot be a name"),
+        ({"name": "a...b"}, "cannot be a name"),
+        ({"cutoff": "soon"}, "--cutoff: 'soon' is not a cutoff"),
         ({"cutoff": "03/04/2018"}, "is ambiguous"),
         ({"ids": "pmids"}, "Did you mean 'pmid'"),
         ({"queries": ["zinc"]}, "The gold has 2 topics"),
@@ -73,3 +82,37 @@ def test_init_never_overwrites(tmp_path, suffix):
 def test_bad_arguments_write_nothing(tmp_path, options, said):
     assert said in refusal(init, tmp_path, "topic,pmid\na,1\nb,2\n", **options)
     assert not (tmp_path / "data").exists()
+
+
+def test_questions_alone_make_a_spec_to_be_judged(tmp_path):
+    said = command(tmp_path, topics=write(tmp_path, "a\tWhy?\nb\tHow?\n"))
+    assert "bench-pipeline judge mine" in said
+    assert cells(inputs(tmp_path).queries, "topic", "text") == [("a", "Why?"), ("b", "How?")]
+    spec = Project(tmp_path).benchmark("mine")
+    assert (spec.has_gold, spec.judgments.name) == (False, "mine-judged.csv")
+
+
+def test_queries_alone_are_one_topic(tmp_path):
+    command(tmp_path, queries=["zinc", "iron"])
+    assert cells(inputs(tmp_path).queries, "topic", "text") == [("mine", "zinc"), ("mine", "iron")]
+
+
+def test_qrels_take_their_questions_from_a_file_of_topics(tmp_path):
+    said = init(tmp_path, "b 0 d1 1\n", topics=write(tmp_path, "a\tWhy?\nb\tHow?\n"))
+    assert "no queries yet" not in said
+    assert cells(inputs(tmp_path).queries, "topic", "text") == [("b", "How?")]
+
+
+def test_a_start_without_gold_that_cannot_run_writes_nothing(tmp_path):
+    topics = write(tmp_path, "a\tWhy?\n")
+    assert "nothing to start from" in refusal(command, tmp_path)
+    assert "Add --gold FILE" in refusal(command, tmp_path, topics=topics, tags=["kind"])
+    assert "no topic in common" in refusal(init, tmp_path, "b 0 d1 1\n", topics=topics)
+    assert not (tmp_path / "data").exists()
+
+
+def test_the_encoding_holds_for_exports_too(tmp_path):
+    export = write(tmp_path, "pmid,title\n1,Цинк при простуде у детей\n".encode("cp1251"))
+    said = init(tmp_path, "pmid\n1\n", exports=[f"elibrary={export}"], encoding="cp1251")
+    assert "garbled" not in said
+    assert Project(tmp_path).system("elibrary").encoding == "cp1251"

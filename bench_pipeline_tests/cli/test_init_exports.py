@@ -3,6 +3,7 @@ from datetime import date
 import pytest
 
 from bench_pipeline.cli.init_exports import exports_from_flags
+from bench_pipeline.cli.init_request import InitRequest
 from bench_pipeline.cli.init_spec import create_spec
 from bench_pipeline.config.project import Project
 from bench_pipeline_tests.formats.writing import refusal, write
@@ -14,7 +15,7 @@ def init(folder, *exports, name="mine", gold="pmid\n1\n", platforms=(), searched
     flags = [export.replace("=", f"={folder}/") for export in exports]
     given = exports_from_flags(flags, platforms, searched)
     path = write(folder, gold, "gold.csv")
-    return "\n".join(create_spec(Project(folder), name, path, [], None, None, exports=given))
+    return "\n".join(create_spec(Project(folder), InitRequest(name, path, exports=given)))
 
 
 def test_a_repeated_name_is_one_database_in_batches(tmp_path):

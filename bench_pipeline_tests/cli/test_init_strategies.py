@@ -1,5 +1,6 @@
 import pytest
 
+from bench_pipeline.cli.init_request import InitRequest
 from bench_pipeline.cli.init_spec import create_spec
 from bench_pipeline.cli.init_strategies import strategies_from_flags
 from bench_pipeline.config.project import Project
@@ -26,7 +27,9 @@ def init(tmp_path, monkeypatch):
     def init(*flags, queries=()):
         given = strategies_from_flags(flags, bool(queries))
         gold = tmp_path / "gold.csv"
-        said = create_spec(Project(tmp_path), "r", gold, [*queries], None, None, strategies=given)
+        said = create_spec(
+            Project(tmp_path), InitRequest("r", gold, queries=queries, strategies=given)
+        )
         return "\n".join(said)
 
     with PubMed(made_up(20)) as pubmed:
