@@ -18,7 +18,7 @@ from bench_pipeline.lake.lock import lock_partition
 from bench_pipeline.lake.partition import Partition
 from bench_pipeline.pipeline.monitoring.floors import broken_floors
 from bench_pipeline.pipeline.partition_run.dates import today
-from bench_pipeline.pipeline.partition_run.notices import carried_over, differences
+from bench_pipeline.pipeline.partition_run.notices import carried_over, kept_answer_notices
 from bench_pipeline.pipeline.partition_run.selection import select
 from bench_pipeline.pipeline.partition_run.status import date_to_run
 from bench_pipeline.pipeline.partition_run.validation import check_spec
@@ -169,5 +169,5 @@ def execute(
                 if line not in broken
             ],
             checks=stored.checks,
-            kept_answers=list(differences(project, partition, state)),
+            kept_answers=list(kept_answer_notices(project, partition, state)),
         )

@@ -10,7 +10,7 @@ from bench_pipeline.atomic import write_text
 from bench_pipeline.config.project import Project
 from bench_pipeline.config.systems import SystemSettings
 from bench_pipeline.errors import InputError
-from bench_pipeline.systems.registry import KINDS
+from bench_pipeline.systems.registry import SYSTEM_KINDS
 
 Settings = Mapping[str, Any]
 
@@ -22,7 +22,7 @@ def free_name(
     new = SystemSettings.model_validate(settings, context={"folder": project.data})
     known = project.systems_file.systems
     for name in (wanted, f"{benchmark}-{wanted}"[:80]):
-        if name not in {*KINDS, *project.sweeps, *taken} and known.get(name, new) == new:
+        if name not in {*SYSTEM_KINDS, *project.sweeps, *taken} and known.get(name, new) == new:
             return name
     raise InputError(
         f"There are already other systems named '{wanted}' and '{name}'. Choose another name, or "

@@ -1,6 +1,7 @@
 """What a partition keeps beside its tables: the open run, and how far it has got."""
 
 import os
+from datetime import date
 from typing import Any
 
 from pydantic import BaseModel, Field, ValidationError
@@ -24,6 +25,10 @@ class OpenRun(RunOptions):
     """Its id. Its spending counts against one `max_cost`, and its consent and refresh carry on."""
     on_time: bool = False
     """Whether it began on its run date, and so may go on past midnight."""
+
+    def spending_name(self, benchmark: str, run_date: date) -> str:
+        """Under which its requests are booked."""
+        return f"{benchmark} {run_date} {self.run}"
 
 
 class RunState(BaseModel):

@@ -51,7 +51,7 @@ def assets_of(
         project, partition = locked
         if context.selected_asset_keys:
             options = getattr(context.resources, names.options).options()
-            for one in [*_passed_over(context, stage, names), stage]:
+            for one in [*_unselected_newer_stages(context, stage, names), stage]:
                 if one is not stage and is_up_to_date(project, partition, one, options):
                     continue
                 record = _run(context, locked, one, options, names)
@@ -80,7 +80,9 @@ def _check_specs(
         ]
 
 
-def _passed_over(context: dg.AssetExecutionContext, stage: Stage, names: Names) -> list[Stage]:
+def _unselected_newer_stages(
+    context: dg.AssetExecutionContext, stage: Stage, names: Names
+) -> list[Stage]:
     """Stages that came after the first release, which a job or backfill of its assets lacks."""
     selected, needed = context.run.asset_selection, {stage.name}
     for name in reversed(GRAPH.ancestors[stage.name] if selected else []):

@@ -31,7 +31,9 @@ def configured_executor(project: Project) -> dg.ExecutorDefinition | None:
 
 def require_distributed(project: Project) -> None:
     if not all(map(find_spec, ("dagster_celery", "dagster_postgres", "redis"))):
-        raise InputError("Workers need the `distributed` extra: pip install '.[distributed]'.")
+        raise InputError(
+            "Workers need the `distributed` extra: in a checkout, pip install '.[distributed]'"
+        )
     for name in (REDIS_VARIABLE, POSTGRES_URL):
         if name not in project.environment:
             raise InputError(f"Workers need {name}. Set it in the environment or in .env.")

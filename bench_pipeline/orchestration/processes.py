@@ -9,6 +9,7 @@ import sys
 from pathlib import Path
 
 from bench_pipeline.config.project import Project
+from bench_pipeline.config.site import HOST
 from bench_pipeline.errors import InputError
 from bench_pipeline.net.pacing import REDIS_VARIABLE
 from bench_pipeline.orchestration.broken_specs import broken_systems
@@ -16,8 +17,6 @@ from bench_pipeline.orchestration.distributed import configured_executor, requir
 from bench_pipeline.orchestration.home import dagster_environment
 from bench_pipeline.orchestration.launch import open_history
 from bench_pipeline.orchestration.origin import LOCATION
-
-HOST = "127.0.0.1"
 
 _log = logging.getLogger(__name__)
 

@@ -63,7 +63,7 @@ def alerts_sensor(project: Project, names: Names) -> dg.SensorDefinition:
             # `since` stays where it was, so the next tick posts what is left.
             context.log.error(str(error))
             context.update_cursor(posted.model_dump_json())
-            return dg.SkipReason(f"{error} It will be tried again.")
+            return dg.SkipReason(f"{error} The address is in {variable}. It will be tried again.")
         posted.since = now
         context.update_cursor(posted.model_dump_json())
         return dg.SkipReason(f"Alerts posted: {count}.")

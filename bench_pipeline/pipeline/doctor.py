@@ -71,7 +71,10 @@ def _try(system: RemoteSystem, text: str, found: Diagnosis) -> None:
     if not found.papers:
         found.warnings.append("No hits, so no identifier could be read. Try another --query.")
     elif not any(paper.identifiers() for paper in found.papers):
-        found.warnings.append("No hit has an identifier, so only titles could be matched.")
+        found.warnings.append(
+            "No hit has an identifier, so only titles could be matched. If the replies have "
+            "identifiers, check the `fields` that read them."
+        )
 
 
 def _search(system: RemoteSystem, text: str) -> Results:

@@ -8,7 +8,6 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from bench_pipeline.pipeline.partition_run.stage_run import StageRun
-from bench_pipeline.remedy import remedy
 from bench_pipeline.resolution.resolver import STATES, Resolver
 
 
@@ -24,7 +23,7 @@ def resolver_for(
         run.project,
         run_date=run.run_date,
         allow_incomplete=bool(run.options.allow_incomplete) or not required,
-        patient=not any(run.partition.record(stage).incomplete for stage in after),
+        retry_briefly=any(run.partition.record(stage).incomplete for stage in after),
     ) as resolver:
         yield resolver
     if resolver.failures:
@@ -32,7 +31,7 @@ def resolver_for(
         run.warn(
             f"Look-ups failed for {resolver.unanswered:,} {rows}, so matches may be missed and "
             f"dates unknown. {' '.join(resolver.failures.values())} "
-            + remedy("`bench-pipeline retry`", f"Materializing {run.partition}")
+            + run.partition.retrying()
             + " looks them up again."
         )
 

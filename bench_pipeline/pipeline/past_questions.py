@@ -6,7 +6,7 @@ import pyarrow.compute as pc
 from bench_pipeline.errors import InputError
 from bench_pipeline.lake.partition import Partition
 from bench_pipeline.lake.run_state import RunState
-from bench_pipeline.pipeline.partition_run.answers import as_answered
+from bench_pipeline.pipeline.partition_run.answers import answered_partition
 from bench_pipeline.pipeline.topics import Warn
 from bench_pipeline.remedy import refresh_command
 
@@ -17,15 +17,15 @@ def as_asked_then(
     partition: Partition, state: RunState, tables: dict[str, pa.Table], warn: Warn
 ) -> dict[str, pa.Table]:
     """The tables of the gold stage, held to the questions that were asked, if any answers stand."""
-    then = as_answered(partition) if state.pinned else None
+    then = answered_partition(partition) if state.pinned else None
     if then is None or not then.is_intact("gold"):
         return tables
     old = {row["topic"]: row for row in then.read("topics").to_pylist()}
     new = {row["topic"]: row for row in tables["topics"].to_pylist()}
     refresh = refresh_command(partition.benchmark, partition.run_date, state.systems)
-    remedy = "To ask as the spec is now: " + refresh + "."
+    advice = "To ask as the spec is now: " + refresh + "."
     if not old.keys() & new.keys():
-        raise InputError(f"None of the benchmark's topics was asked on {then.run_date}. " + remedy)
+        raise InputError(f"None of the benchmark's topics was asked on {then.run_date}. " + advice)
     topics = [
         new.get(topic, row) | {key: row[key] for key in _CUTOFF} for topic, row in old.items()
     ]
@@ -41,10 +41,13 @@ def as_asked_then(
     for found, what in (
         (new.keys() - old.keys(), f"Topics that were not asked on {day} are left out"),
         (reworded & new.keys(), f"Topics keep the queries and cutoffs that were sent on {day}"),
-        (old.keys() - new.keys(), f"Topics of {day} that the benchmark has lost are not scored"),
+        (
+            old.keys() - new.keys(),
+            f"Topics of {day} that are no longer in the benchmark are not scored",
+        ),
     ):
         if found:
-            warn(f"{what}: {len(found):,}, such as {min(found)}. " + remedy)
+            warn(f"{what}: {len(found):,}, such as {min(found)}. " + advice)
     return tables | {
         "gold": tables["gold"].filter(asked),
         "topics": pa.Table.from_pylist(topics, tables["topics"].schema),

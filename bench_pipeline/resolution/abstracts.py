@@ -3,26 +3,26 @@
 import logging
 import uuid
 from collections.abc import Collection
-from xml.etree.ElementTree import Element, ParseError
+from xml.etree.ElementTree import Element
 
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
-from defusedxml.ElementTree import fromstring
 
 from bench_pipeline.atomic import replacing
 from bench_pipeline.config.project import Project
 from bench_pipeline.errors import ServiceError
 from bench_pipeline.net.client import Client
-from bench_pipeline.net.faults import Retry
 from bench_pipeline.net.messages import Reply
 from bench_pipeline.progress import progress
+from bench_pipeline.resolution.pubmed import citations, full_records
 from bench_pipeline.systems.vendors import eutils
+from bench_pipeline.systems.vendors.pubmed_lines import batches
 
 Text = tuple[str | None, str | None]
 """A title and an abstract."""
 
-_BATCH, _ATTEMPTS = 200, 3
+_ATTEMPTS = 3
 _SCHEMA = pa.schema([(name, pa.string()) for name in ("pmid", "title", "abstract")])
 _log = logging.getLogger(__name__)
 
@@ -45,11 +45,9 @@ def abstracts_of(project: Project, pmids: Collection[str], *, offline: bool) -> 
         progress("Looking up abstracts in pubmed", len(missing)) as advance,
     ):
         client.retry_policy.attempts = _ATTEMPTS
-        for batch in (missing[at : at + _BATCH] for at in range(0, len(missing), _BATCH)):
+        for batch in batches(missing):
             try:
-                found = client.fetch(
-                    eutils.call("efetch", id=",".join(batch), retmode="xml"), _read
-                )
+                found = client.fetch(full_records(batch), _read)
             except ServiceError as error:
                 _log.warning(f"Some papers are shown without an abstract. {error}")
                 break
@@ -62,19 +60,12 @@ def abstracts_of(project: Project, pmids: Collection[str], *, offline: bool) -> 
 
 
 def _read(reply: Reply) -> dict[str, Text]:
-    try:
-        root = fromstring(reply.body)
-    except ParseError as error:
-        raise Retry(f"its XML is broken ({error})") from None
-    if root.tag != "PubmedArticleSet":
-        raise Retry(f"it answered with {reply.excerpt}")
-    records = [*root.findall("*/MedlineCitation"), *root.findall("*/BookDocument")]
     return {
         record.findtext("PMID", ""): (
             _joined(record.findall(".//ArticleTitle")),
             _joined(record.findall(".//Abstract/AbstractText")),
         )
-        for record in records
+        for record in citations(reply)
     }
 
 

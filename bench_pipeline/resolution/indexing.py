@@ -5,8 +5,7 @@ from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
 from bench_pipeline.net.client import Client
-from bench_pipeline.resolution.pubmed import record_set, text_at
-from bench_pipeline.systems.vendors.eutils import call
+from bench_pipeline.resolution.pubmed import citations, full_records, text_at
 from bench_pipeline.systems.vendors.pubmed_lines import batches
 
 
@@ -19,8 +18,7 @@ class Indexing(NamedTuple):
 def indexing_of(client: Client, pmids: Sequence[str]) -> dict[str, Indexing]:
     found: dict[str, Indexing] = {}
     for batch in batches(pmids):
-        root = client.fetch(call("efetch", id=",".join(batch), retmode="xml"), record_set)
-        records = [*root.findall("*/MedlineCitation"), *root.findall("*/BookDocument")]
+        records = client.fetch(full_records(batch), citations)
         found |= {text_at(record, "PMID") or "": _indexing(record) for record in records}
     return found
 

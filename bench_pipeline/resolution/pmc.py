@@ -8,7 +8,7 @@ from bench_pipeline.net.client import Client
 from bench_pipeline.net.messages import Reply, Request
 from bench_pipeline.net.service import Service
 from bench_pipeline.systems.vendors.eutils import EMAIL, TOOL, check_not_blocked
-from bench_pipeline.systems.vendors.fields import listed
+from bench_pipeline.systems.vendors.fields import required_list
 
 SERVICE = Service(
     name="The PMC ID converter",
@@ -26,7 +26,7 @@ def by_pmcid(client: Client, pmcids: Sequence[str]) -> list[Paper | None]:
 
 
 def read(reply: Reply, asked: Sequence[str]) -> list[Paper | None]:
-    records = {record["requested-id"]: record for record in listed(reply.json()["records"])}
+    records = {record["requested-id"]: record for record in required_list(reply.json()["records"])}
     return [_paper(records[one]) for one in asked]
 
 

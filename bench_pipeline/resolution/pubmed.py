@@ -10,7 +10,7 @@ from bench_pipeline.identity.dates import earliest_day
 from bench_pipeline.identity.paper import Paper, make_paper
 from bench_pipeline.net.client import Client
 from bench_pipeline.net.faults import Retry
-from bench_pipeline.net.messages import Reply
+from bench_pipeline.net.messages import Reply, Request
 from bench_pipeline.systems.vendors.eutils import call, summaries, with_dois
 
 
@@ -18,14 +18,15 @@ def by_pmid(client: Client, pmids: Sequence[str]) -> list[Paper | None]:
     """Summaries are a tenth the size of full records, which only books and undated ones need."""
     found = summaries(client, pmids)
     if undated := [pmid for pmid, paper in found.items() if paper and not paper.published]:
-        request = call("efetch", id=",".join(undated), retmode="xml")
-        full = {paper.pmid: paper for paper in client.fetch(request, read_records)}
+        full = {
+            paper.pmid: paper for paper in client.fetch(full_records(undated), read_full_records)
+        }
         found |= {pmid: full[pmid] for pmid in undated if pmid in full}
     return [found[pmid] for pmid in pmids]
 
 
 def by_doi(client: Client, dois: Sequence[str]) -> list[Paper | None]:
-    """Where several records have one DOI, the oldest leads and the rest lend their PMIDs."""
+    """Where several records have one DOI, the oldest is given, with the others' PMIDs."""
     found: dict[str | None, Paper] = {}
     asked = [doi for doi in dois if not doi.startswith("10.48550/")]  # arXiv's are not in PubMed
     records = with_dois(client, asked) if asked else []
@@ -36,7 +37,17 @@ def by_doi(client: Client, dois: Sequence[str]) -> list[Paper | None]:
     return [found.get(doi) for doi in dois]
 
 
-def record_set(reply: Reply) -> Element:
+def full_records(pmids: Sequence[str]) -> Request:
+    return call("efetch", id=",".join(pmids), retmode="xml")
+
+
+def citations(reply: Reply) -> list[Element]:
+    """The part of each article or book that has its title, abstract and headings."""
+    root = _record_set(reply)
+    return [*root.findall("*/MedlineCitation"), *root.findall("*/BookDocument")]
+
+
+def _record_set(reply: Reply) -> Element:
     try:
         root: Element = fromstring(reply.body)
     except ParseError as error:
@@ -46,9 +57,9 @@ def record_set(reply: Reply) -> Element:
     return root
 
 
-def read_records(reply: Reply) -> list[Paper]:
+def read_full_records(reply: Reply) -> list[Paper]:
     """Every path is exact, since a record's reference list holds other papers' identifiers."""
-    root = record_set(reply)
+    root = _record_set(reply)
     return [
         *map(_article, root.findall("PubmedArticle")),
         *map(_book, root.findall("PubmedBookArticle")),

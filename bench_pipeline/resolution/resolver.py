@@ -37,13 +37,13 @@ class Resolver:
         run_date: date | None = None,
         allow_incomplete: bool = False,
         offline: bool = False,
-        patient: bool = True,
+        retry_briefly: bool = False,
     ) -> None:
-        """An `offline` one answers from the cache alone. One that is not `patient` soon gives up.
+        """An `offline` one answers from the cache alone. With `retry_briefly` it soon gives up.
 
         Answers age by the run date, so that making an old date again asks nothing anew.
         """
-        self._run_date, self._patient = run_date, patient
+        self._run_date, self._retry_briefly = run_date, retry_briefly
         self._project, self._allow_incomplete, self._offline = project, allow_incomplete, offline
         self._clients: dict[ResolverName, Client] = {}
         self._open = ExitStack()
@@ -151,7 +151,7 @@ class Resolver:
         if name not in self._clients:
             settings = self._project.systems_file.resolvers.get(name)
             client = Client(SERVICES[name], settings, self._project.environment)
-            if not self._patient:
+            if self._retry_briefly:
                 client.retry_policy.attempts = _FEW_ATTEMPTS
             self._clients[name] = self._open.enter_context(client)
         return self._clients[name]

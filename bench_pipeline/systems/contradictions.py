@@ -41,7 +41,9 @@ def contradiction(
             "If it always does, check the name of that parameter, and `first_page`."
         )
     if page.more and not (page.papers or page.left_out):
-        return "gave an empty page, and said that more follow."
+        return (
+            "gave an empty page, and said that more follow. If it never goes deeper, lower `depth`."
+        )
     stated = (possible_total(one.total) for one in (page, *reversed(earlier)))
     total = next((one for one in stated if one is not None), None)
     if total is None or totals != "exact":

@@ -35,7 +35,12 @@ class File(EmbeddedSystem):
     options: Options
 
     def check(self) -> None:
-        if (self.settings.path is None) == (self.options.source is None):
+        if self.settings.path is not None and self.options.source is not None:
+            raise InputError(
+                f"System '{self.name}' has both a `path` and `source: {self.options.source}`. "
+                "Remove one of them in systems.yaml."
+            )
+        if self.settings.path is None and self.options.source is None:
             raise InputError(
                 f"System '{self.name}' needs a file to replay. In systems.yaml, write it as "
                 "`my-run: {kind: file, path: runs/my-run.trec}`."

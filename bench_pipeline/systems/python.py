@@ -32,7 +32,7 @@ from bench_pipeline.systems.protocol import Query, Results, Stop
 from bench_pipeline.systems.remote import RemoteSystem
 from bench_pipeline.systems.unread import finish_reading
 
-logger = logging.getLogger(__name__)
+_log = logging.getLogger(__name__)
 _COST_HEADER = "cost"
 
 
@@ -138,7 +138,7 @@ class _Calls:
         except (Exception, SystemExit) as error:
             # Its answers are all in the journal, so the run goes on.
             name = self._class.__name__
-            logger.warning("%s could not be closed: %s", name, redact(_described(error)))
+            _log.warning("%s could not be closed: %s", name, redact(_described(error)))
 
     def _answer(self, method: Callable[[Any], object], asked: object) -> object:
         if inspect.iscoroutinefunction(method):
@@ -162,7 +162,10 @@ class _Calls:
                     # Some async clients can be made only where their loop is running.
                     self._instance = self._on_loop(make) if _is_async(self._class) else make()
                 except (Exception, SystemExit) as error:
-                    raise Fatal(f"it could not be made: {_described(error)}") from None
+                    raise Fatal(
+                        f"it could not be made: {_described(error)}",
+                        "Check its `__init__`, and its `options` in systems.yaml.",
+                    ) from None
         return self._instance
 
 

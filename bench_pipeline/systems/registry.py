@@ -10,7 +10,7 @@ from bench_pipeline.config.systems import SystemSettings
 from bench_pipeline.errors import InputError, suggestion
 from bench_pipeline.systems.base import EmbeddedSystem, System
 
-KINDS = {
+SYSTEM_KINDS = {
     "bm25": "embedded.bm25:Bm25",
     "dense": "embedded.dense:Dense",
     "hybrid": "embedded.hybrid:Hybrid",
@@ -32,9 +32,14 @@ KINDS = {
 
 
 def kind_named(kind: str) -> type[System]:
-    module, _, name = ("python:PythonSystem" if ":" in kind else KINDS[kind]).partition(":")
+    module, _, name = ("python:PythonSystem" if ":" in kind else SYSTEM_KINDS[kind]).partition(":")
     found: type[System] = getattr(import_module(f"{__package__}.{module}"), name)
     return found
+
+
+def is_embedded(kind: str) -> bool:
+    """Whether it answers in this process, and so for nothing."""
+    return kind in SYSTEM_KINDS and issubclass(kind_named(kind), EmbeddedSystem)
 
 
 def searches_corpus(kind: str) -> bool:
@@ -79,14 +84,14 @@ def open_system(
 
 
 def check_kind(name: str, kind: str, project: Project) -> None:
-    if kind in KINDS or ":" in kind:
+    if kind in SYSTEM_KINDS or ":" in kind:
         return
     path = project.data / "systems.yaml"
     if name not in project.systems_file.systems:
-        known = {*KINDS, *project.systems_file.systems}
+        known = {*SYSTEM_KINDS, *project.systems_file.systems}
         advice = f"{suggestion(name, known)} Your own go in {path}."
         raise InputError(f"There is no system '{name}'. {advice}")
     raise InputError(
-        f"{path}: system '{name}' has the unknown kind '{kind}'. {suggestion(kind, KINDS)} "
+        f"{path}: system '{name}' has the unknown kind '{kind}'. {suggestion(kind, SYSTEM_KINDS)} "
         "A class of your own is written `module:Class`."
     )

@@ -9,8 +9,7 @@ from bench_pipeline.config.project import Project
 from bench_pipeline.config.systems import SystemSettings
 from bench_pipeline.config.trace import TraceStep
 from bench_pipeline.errors import InputError
-from bench_pipeline.systems.base import EmbeddedSystem
-from bench_pipeline.systems.registry import check_kind, kind_named
+from bench_pipeline.systems.registry import check_kind
 
 _FUSION_OPTIONS = ("rrf_k", "candidates")
 
@@ -50,11 +49,6 @@ def traces_of(
         return {}
     traces = {name: _trace_of(project, name, systems) for name in systems}
     return {name: steps for name, steps in traces.items() if steps}
-
-
-def is_local(settings: SystemSettings) -> bool:
-    """Whether it answers in this process, and so for nothing."""
-    return issubclass(kind_named(settings.kind), EmbeddedSystem)
 
 
 def _trace_of(

@@ -15,7 +15,7 @@ def recorded(*path):
 
 
 def records(name):
-    return pubmed.read_records(recorded("pubmed", f"efetch_{name}.xml"))
+    return pubmed.read_full_records(recorded("pubmed", f"efetch_{name}.xml"))
 
 
 @pytest.mark.parametrize(
@@ -55,7 +55,7 @@ def test_a_date_as_free_text():
         "<JournalIssue><PubDate><MedlineDate>1998 Dec-1999 Jan</MedlineDate></PubDate>"
         "</JournalIssue></Journal></Article></MedlineCitation></PubmedArticle></PubmedArticleSet>"
     )
-    assert pubmed.read_records(Reply(200, xml.encode()))[0].published == date(1998, 12, 1)
+    assert pubmed.read_full_records(Reply(200, xml.encode()))[0].published == date(1998, 12, 1)
 
 
 @pytest.mark.parametrize(
@@ -63,13 +63,13 @@ def test_a_date_as_free_text():
 )
 def test_broken_xml_and_errors_are_tried_again(body):
     with pytest.raises(Retry):
-        pubmed.read_records(Reply(200, body))
+        pubmed.read_full_records(Reply(200, body))
 
 
 def test_xml_entities_are_refused():
     body = b'<!DOCTYPE a [<!ENTITY b "c">]><PubmedArticleSet>&b;</PubmedArticleSet>'
     with pytest.raises(ValueError, match="EntitiesForbidden"):
-        pubmed.read_records(Reply(200, body))
+        pubmed.read_full_records(Reply(200, body))
 
 
 def test_the_converter_pairs_by_id_and_allows_for_no_pmid():

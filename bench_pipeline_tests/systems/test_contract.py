@@ -17,7 +17,7 @@ from bench_pipeline.config.project import Project
 from bench_pipeline.errors import InputError, ServiceError
 from bench_pipeline.identity.paper import Paper, make_paper
 from bench_pipeline.systems.protocol import Query
-from bench_pipeline.systems.registry import KINDS, kind_named, open_system
+from bench_pipeline.systems.registry import SYSTEM_KINDS, kind_named, open_system
 from bench_pipeline.systems.remote import RemoteSystem
 from bench_pipeline_tests.chain import run_chain
 from bench_pipeline_tests.stand_ins import (
@@ -30,9 +30,9 @@ from bench_pipeline_tests.stand_ins import (
     write_systems,
 )
 
-REMOTE = [kind for kind in KINDS if issubclass(kind_named(kind), RemoteSystem)]
+REMOTE = [kind for kind in SYSTEM_KINDS if issubclass(kind_named(kind), RemoteSystem)]
 WITH_A_MODEL = ["dense", "hybrid"]
-EVERY = [*(kind for kind in KINDS if kind not in WITH_A_MODEL), "python"]
+EVERY = [*(kind for kind in SYSTEM_KINDS if kind not in WITH_A_MODEL), "python"]
 UNPROBED = ["elicit", "exa", "brave", "parallel", "perplexity", "file"]
 PROBED = [kind for kind in REMOTE if kind not in UNPROBED]
 CANARY = "canary-4be1c07d92"

@@ -11,7 +11,7 @@ import pytest
 from bench_pipeline.config.project import Project
 from bench_pipeline.pipeline.monitoring.reply_checks import REPLY_CHECKS
 from bench_pipeline.pipeline.partition_run.status import stages_to_retry
-from bench_pipeline.systems.registry import KINDS, kind_named
+from bench_pipeline.systems.registry import SYSTEM_KINDS, kind_named
 from bench_pipeline_tests.pipeline.live import Live, column
 from bench_pipeline_tests.stand_ins import STAND_INS, made_up
 from bench_pipeline_tests.stand_ins.wrong_replies import SHAPES, WrongReplies
@@ -36,7 +36,7 @@ def is_paged(kind):
     return kind in ("http", "mcp") or getattr(kind_named(kind), "page_size", None)
 
 
-PAGED = [kind for kind in KINDS if is_paged(kind) and kind != "mcp"]
+PAGED = [kind for kind in SYSTEM_KINDS if is_paged(kind) and kind != "mcp"]
 
 
 def try_fault(root, fault, kinds, patch):

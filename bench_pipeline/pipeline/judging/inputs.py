@@ -19,6 +19,7 @@ def judgments_for(spec: Benchmark, topics: pa.Table, warn: Warn) -> pa.Table:
     if len(stray := read.rows.filter(pc.invert(known))) and not spec.sample:
         warn(
             f"Left out, since the benchmark has no such topic: {counted(len(stray), 'judgment')}, "
-            f"such as that of {shown(stray['topic'][0].as_py())} ({stray['origin'][0]})."
+            f"such as that of {shown(stray['topic'][0].as_py())} ({stray['origin'][0]}). "
+            "Check its `topic`."
         )
     return read.rows.filter(known).combine_chunks()

@@ -17,7 +17,7 @@ from bench_pipeline.identity.identifiers import KINDS
 from bench_pipeline.lake.partition import Partition
 from bench_pipeline.sources import local_paths
 
-Key = tuple[Any, ...]
+_RowKey = tuple[Any, ...]
 _HIT = ["topic", "query_no"]
 _log = logging.getLogger(__name__)
 
@@ -50,7 +50,7 @@ def with_texts(project: Project, spec: Benchmark, partition: Partition, hits: pa
 
 
 def _of_hits(partition: Partition, pooled: pa.Table) -> dict[str, pa.Array]:
-    found: dict[str, dict[Key, str]] = {"abstract": {}, "snippet": {}}
+    found: dict[str, dict[_RowKey, str]] = {"abstract": {}, "snippet": {}}
     keys = list(_rows(pooled, "system", "topic", "paper_no"))
     for system in pooled["system"].unique().to_pylist():
         if not (papers := _papers_by_hit(partition, system, set(keys))):
@@ -66,7 +66,9 @@ def _of_hits(partition: Partition, pooled: pa.Table) -> dict[str, pa.Array]:
     return {name: pa.array(map(texts.get, keys), pa.string()) for name, texts in found.items()}
 
 
-def _papers_by_hit(partition: Partition, system: str, wanted: set[Key]) -> dict[Key, Key]:
+def _papers_by_hit(
+    partition: Partition, system: str, wanted: set[_RowKey]
+) -> dict[_RowKey, _RowKey]:
     deepest = max(paper for own, _, paper in wanted if own == system)
     columns = [*_HIT, "returned_rank", "paper_no"]
     return {
@@ -79,5 +81,5 @@ def _papers_by_hit(partition: Partition, system: str, wanted: set[Key]) -> dict[
     }
 
 
-def _rows(table: pa.Table, *columns: str) -> Iterable[Key]:
+def _rows(table: pa.Table, *columns: str) -> Iterable[_RowKey]:
     return zip(*(table[name].to_pylist() for name in columns), strict=True)

@@ -9,8 +9,7 @@ from bench_pipeline.lake.record import StageRecord, fingerprint
 from bench_pipeline.lake.replaced import keep_snapshot, pending_snapshot, take_snapshot
 from bench_pipeline.lake.run_state import RunState
 from bench_pipeline.pipeline.partition_run.fingerprints import changed_keys, settings_of
-from bench_pipeline.systems.base import EmbeddedSystem
-from bench_pipeline.systems.registry import KINDS, kind_named, searches_corpus
+from bench_pipeline.systems.registry import is_embedded, searches_corpus
 
 SEARCH_STAGE = "hits"
 SYSTEM_KEYS = ("systems", "corpus")
@@ -19,13 +18,9 @@ QUESTION_KEYS = ("depth", "sites", "cutoff_by")
 """The spec keys that are part of every question."""
 
 
-def is_embedded(system: dict[str, Any]) -> bool:
-    return system["kind"] in KINDS and issubclass(kind_named(system["kind"]), EmbeddedSystem)
-
-
 def source_of(project: Project, spec: Benchmark, system: dict[str, Any]) -> str:
     """A fingerprint of a system's settings and of the files that it answers from."""
-    has_corpus = is_embedded(system) and searches_corpus(system["kind"])
+    has_corpus = is_embedded(system["kind"]) and searches_corpus(system["kind"])
     keys = SYSTEM_KEYS if has_corpus else ("systems",)
     ids = spec.gold.ids if system["kind"] == "file" and "ids" not in system else None
     return fingerprint([settings_of(project, spec, keys, {"": system}), ids])
@@ -39,7 +34,7 @@ def sources_in(record: StageRecord, project: Project, spec: Benchmark) -> dict[s
     changed = changed_keys(then, settings_of(project, spec, SYSTEM_KEYS, record.systems))
 
     def is_unknown(system: dict[str, Any]) -> bool:
-        if not is_embedded(system):
+        if not is_embedded(system["kind"]):
             return False
         return ("corpus" if searches_corpus(system["kind"]) else "systems") in changed
 
@@ -56,13 +51,13 @@ def stored(partition: Partition, stage: str) -> StageRecord | None:
         return None
 
 
-def stored_answers(partition: Partition) -> StageRecord | None:
+def search_record(partition: Partition) -> StageRecord | None:
     """The record of `hits`. If that is lost, a later stage's still says who answered."""
     later = partition.graph.with_descendants([SEARCH_STAGE])
     return next(filter(None, (stored(partition, stage) for stage in later)), None)
 
 
-def as_answered(partition: Partition) -> Partition | None:
+def answered_partition(partition: Partition) -> Partition | None:
     """Where the stored hits are beside the topics and queries that were asked."""
     for candidate in (partition, pending_snapshot(partition)):
         if candidate.condition(SEARCH_STAGE) == "current":

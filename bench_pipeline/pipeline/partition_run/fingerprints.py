@@ -12,8 +12,8 @@ from bench_pipeline.config.project import BUILTIN, Project
 from bench_pipeline.config.systems import SystemSettings
 from bench_pipeline.lake.record import StageRecord, fingerprint
 from bench_pipeline.scoring.funnel.cutoff import headline_of
-from bench_pipeline.systems.registry import searches_corpus
-from bench_pipeline.systems.traces import is_local, traces_of
+from bench_pipeline.systems.registry import is_embedded, searches_corpus
+from bench_pipeline.systems.traces import traces_of
 
 _NOT_AFFECTING_RESULTS = {
     "requests_per_second",
@@ -87,7 +87,7 @@ def _traces(
     for name, steps in traces_of(project, spec, settings).items():
         sources = [one for step in steps[:-1] for one in step.sources.values()]
         others = {one.name: one.settings for one in sources if one.name not in systems}
-        sends = any(not is_local(one.settings) for one in sources)
+        sends = any(not is_embedded(one.settings.kind) for one in sources)
         described[name] = [
             [step.declared.model_dump(exclude_defaults=True) for step in steps],
             {

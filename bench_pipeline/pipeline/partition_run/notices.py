@@ -23,7 +23,7 @@ def carried_over(project: Project, partition: Partition, asked: RunOptions) -> I
         yield f"Leaving out {', '.join(left)}."
 
 
-def differences(project: Project, partition: Partition, state: RunState) -> Iterator[str]:
+def kept_answer_notices(project: Project, partition: Partition, state: RunState) -> Iterator[str]:
     """Where the stored answers are kept, although the project would now ask otherwise."""
     spec, then = project.benchmark(partition.benchmark), spec_for(project, partition, state)
     refresh = partial(refresh_command, partition.benchmark, partition.run_date)

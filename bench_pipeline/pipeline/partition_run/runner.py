@@ -20,11 +20,10 @@ from bench_pipeline.pipeline.partition_run.answers import (
 )
 from bench_pipeline.pipeline.partition_run.changes import is_unchanged, new_record, why_outdated
 from bench_pipeline.pipeline.partition_run.dates import today
-from bench_pipeline.pipeline.partition_run.notices import differences
+from bench_pipeline.pipeline.partition_run.notices import kept_answer_notices
 from bench_pipeline.pipeline.partition_run.selection import as_last_asked, select
 from bench_pipeline.pipeline.partition_run.stage_run import StageRun
 from bench_pipeline.pipeline.partition_run.validation import check_spec
-from bench_pipeline.remedy import remedy
 
 
 def run_stage(
@@ -56,7 +55,7 @@ def run_stage(
         state.note_seen(partition, stage.name)
         if stage.name == SEARCH_STAGE:
             record = record.model_copy(deep=True)
-            for kept in differences(project, partition, state):
+            for kept in kept_answer_notices(project, partition, state):
                 record.add_warning(kept)
         if stage.name == list(partition.graph.stages)[-1]:
             _close(partition, state)
@@ -136,7 +135,7 @@ def _explaining_disk_errors(partition: Partition) -> Iterator[None]:
         if error.errno and not error.filename:
             error.filename = partition.lake.root.parent
         raise StageError(
-            f"{disk_error(error)} Earlier tables are whole, and "
-            + remedy(f"`{partition.retry_command}`", f"materializing {partition}")
+            f"{disk_error(error)} Earlier tables are intact. "
+            + partition.retrying()
             + " goes on from them."
         ) from None

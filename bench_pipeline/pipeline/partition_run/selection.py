@@ -13,20 +13,20 @@ from bench_pipeline.lake.partition import Partition
 from bench_pipeline.lake.run_state import OpenRun, RunState
 from bench_pipeline.pipeline.partition_run.answers import (
     QUESTION_KEYS,
-    is_embedded,
+    search_record,
     source_of,
     sources_in,
     stored,
-    stored_answers,
     systems_with_failures,
 )
 from bench_pipeline.pipeline.partition_run.dates import today
 from bench_pipeline.pipeline.partition_run.fingerprints import freeze, stored_settings
 from bench_pipeline.pipeline.partition_run.sets import as_set_if_strategy
 from bench_pipeline.remedy import remedy
+from bench_pipeline.systems.registry import is_embedded
 
 
-class _Answered(NamedTuple):
+class _AnsweredAs(NamedTuple):
     settings: dict[str, Any]
     source: str
 
@@ -63,7 +63,9 @@ def select(
             systems[name] = answered[name].settings
     # What failed or was never reached may still be asked of a system that has not changed.
     done = _finished_systems(partition, state, asked) if is_past else standing
-    kept = [n for n in standing if n in differing or (n in done and not is_embedded(systems[n]))]
+    kept = [
+        n for n in standing if n in differing or (n in done and not is_embedded(systems[n]["kind"]))
+    ]
     is_finished = is_past and set(names) <= set(standing) & set(done)
     if is_past:
         others = _other_systems_to_keep(project, partition, spec, is_finished, asked)
@@ -147,21 +149,21 @@ def present_settings(
 
 def _answered(
     project: Project, partition: Partition, state: RunState, spec: Benchmark
-) -> dict[str, _Answered]:
+) -> dict[str, _AnsweredAs]:
     """Systems with answers in `hits`, or, where that stage failed, with all in the journal."""
     found = {}
-    if record := stored_answers(partition):
+    if record := search_record(partition):
         sources = sources_in(record, project, spec)
-        found = {name: _Answered(one, sources[name]) for name, one in record.systems.items()}
+        found = {name: _AnsweredAs(one, sources[name]) for name, one in record.systems.items()}
     is_past = partition.run_date < today()
     for name in filter(state.systems.__contains__, state.answered):
         system = state.systems[name]
-        if is_embedded(system):
+        if is_embedded(system["kind"]):
             is_newest = not is_past and name not in found
         else:
             is_newest = not is_past or name not in found
         if is_newest:
-            found[name] = _Answered(system, source_of(project, spec, system))
+            found[name] = _AnsweredAs(system, source_of(project, spec, system))
     return found
 
 
@@ -213,7 +215,7 @@ def _finished_systems(partition: Partition, state: RunState, asked: RunOptions) 
     failing = systems_with_failures(partition, asked.ask_again)
     # One whose gaps the open run has just filled still has its later stages to be asked for.
     being_asked = set(state.options.standing) - set(state.options.kept)
-    failing |= {name for name in being_asked if not is_embedded(state.systems[name])}
+    failing |= {name for name in being_asked if not is_embedded(state.systems[name]["kind"])}
     report = stored(partition, last)
     return [name for name in (report.systems if report else ()) if name not in failing]
 
@@ -230,14 +232,14 @@ def _other_systems_to_keep(
     for name in dict.fromkeys([*then, *deep, *project.systems_file.systems]):
         system = freeze(project.system(name), project)
         differs = name in then and then[name] != source_of(project, spec, system)
-        if differs or (is_finished and name not in failing and not is_embedded(system)):
+        if differs or (is_finished and name not in failing and not is_embedded(system["kind"])):
             kept.append(name)
     return kept
 
 
 def _pinned(partition: Partition, is_finished: bool) -> dict[str, Any]:
     pinned = {}
-    if answers := stored_answers(partition):
+    if answers := search_record(partition):
         pinned = {key: answers.spec.get(key) for key in (*QUESTION_KEYS, "coverage")}
     deep = stored(partition, "deep_hits")
     if deep and (is_finished or "deep" in deep.spec):

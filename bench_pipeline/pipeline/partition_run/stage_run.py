@@ -17,7 +17,7 @@ from bench_pipeline.lake.run_state import RunState
 from bench_pipeline.lake.writer import StageWriter
 from bench_pipeline.pipeline.partition_run.answers import (
     SEARCH_STAGE,
-    as_answered,
+    answered_partition,
     same_questions,
     source_of,
     sources_in,
@@ -145,7 +145,7 @@ class StageRun:
         return self._stored[system]
 
     def _candidates(self, system: str) -> list[Partition]:
-        asked = as_answered(self.partition)
+        asked = answered_partition(self.partition)
         if self.stage == SEARCH_STAGE:
             is_same = asked and same_questions(asked, self.partition, self._record, system)
             return [asked] if asked and is_same else []

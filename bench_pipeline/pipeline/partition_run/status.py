@@ -105,7 +105,7 @@ def date_to_run(
 
 
 def _has_paid(project: Project, partition: Partition, state: RunState) -> bool:
-    run = f"{partition.benchmark} {partition.run_date} {state.options.run}"
+    run = state.options.spending_name(partition.benchmark, partition.run_date)
     return Budget(project.spending, run, 0, 0).spent().run > 0
 
 
@@ -154,7 +154,7 @@ def last_replaced(partition: Partition) -> Partition:
 def _scored(version: Snapshot) -> Snapshot:
     if version.condition("metrics") != "current":
         raise InputError(
-            f"{version} has no whole scores to compare. Its tables are in {version.root}."
+            f"{version} has no complete scores to compare. Its tables are in {version.root}."
         )
     return version
 

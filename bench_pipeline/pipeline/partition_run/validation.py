@@ -4,12 +4,12 @@ from bench_pipeline.config.benchmark import Benchmark
 from bench_pipeline.config.project import Project
 from bench_pipeline.errors import InputError, suggestion
 from bench_pipeline.scoring.measures.names import parse_measure, parse_measures
-from bench_pipeline.systems.registry import KINDS
+from bench_pipeline.systems.registry import SYSTEM_KINDS
 
 
 def check_spec(project: Project, benchmark: str) -> None:
     spec = project.benchmark(benchmark)
-    known = {*spec.systems, *project.systems_file.systems, *project.sweeps, *KINDS}
+    known = {*spec.systems, *project.systems_file.systems, *project.sweeps, *SYSTEM_KINDS}
     try:
         _check_measures(spec)
         _check_names(spec, known)

@@ -69,7 +69,7 @@ def over_a_cap(run_systems: RunSystems, paid: Sequence[Estimate]) -> str | None:
     return (
         f"The cost of {name} ({_by_system(paid)}) is too high: "
         + refusal
-        + f" `bench-pipeline plan {name}` shows the sums."
+        + f" `bench-pipeline plan {name}` shows the estimate."
     )
 
 

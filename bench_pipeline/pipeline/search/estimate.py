@@ -103,7 +103,7 @@ class Estimator:
         return client, estimate, self._counted.setdefault(system.journal_name(), set())
 
 
-class _Answered(BaseException):
+class _LastPageJournalled(BaseException):
     """Ends a dry run at a journalled last page, which is then not worth parsing."""
 
 
@@ -123,7 +123,7 @@ class _DryClient(ReplayingClient):
                 to_come = [missing.price, *prices[self._fetched + 1 :]]
                 estimate.requests += len(to_come)
                 estimate.dollars += sum(to_come)
-        except (_Answered, ServiceError):
+        except (_LastPageJournalled, ServiceError):
             # A query that its kind refuses to send costs nothing, and the stage reports it.
             pass
         estimate.journalled += self._fetched
@@ -139,7 +139,7 @@ class _DryClient(ReplayingClient):
         journal, key = self.journal, request.key()
         if last and journal and journal.answers(key) and not journal.was_contradicted(key):
             self._fetched += 1
-            raise _Answered
+            raise _LastPageJournalled
         answer = super().fetch(request, parse, cap)
         self._fetched += 1
         return answer

@@ -156,10 +156,9 @@ class FanOut:
             raise kind(every_cause([*errors, *lines]))
         if lines and not self._run.options.allow_incomplete:
             failures = [error for name in failed for error in self._failures[name][0]]
-            partition = self._run.partition
             advice = (
                 "\nEvery reply so far is kept. "
-                + remedy(f"`{partition.retry_command}`", f"Materializing {partition}")
+                + self._run.partition.retrying()
                 + " sends only what is missing; "
                 + remedy("--allow-incomplete", "`allow_incomplete`", allow_incomplete=True)
                 + " scores what there is."

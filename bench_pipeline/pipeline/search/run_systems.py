@@ -52,7 +52,7 @@ class RunSystems:
         }
         self.budget = Budget(
             run.project.spending,
-            f"{run.benchmark} {run.run_date} {run.options.run}",
+            run.options.spending_name(run.benchmark, run.run_date),
             run.spec.max_cost if run.options.max_cost is None else run.options.max_cost,
             run.project.systems_file.max_cost_30_days,
         )
@@ -107,7 +107,7 @@ class RunSystems:
                     f"{one.name} and {other.name} send the same requests to one address, so they "
                     "share their replies, whatever the key or "
                     + remedy("--refresh", "`refresh`")
-                    + ". To ask them apart, give one a `revision`."
+                    + ". To ask them separately, give one a `revision`."
                 )
 
     def probe(self, name: str, unasked: list[Paper], paper: Paper) -> bool | None:

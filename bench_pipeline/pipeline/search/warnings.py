@@ -30,13 +30,18 @@ def _cut_lists(searches: pa.Table) -> Iterator[str]:
         "depth_cap": "the service refused to go deeper",
         "max_depth": "the service goes no deeper",
     }
+    advice = "A greater `depth` would fetch no more."
     if not pc.all(searches["ranked"], min_count=0).as_py():
         causes = {stop: f"{cause}, so the set is truncated" for stop, cause in causes.items()}
+        advice = "To list all of it, split the query into narrower ones."
         causes["depth"] = "no more are fetched, so the set is truncated"
     for stop, cause in causes.items():
         if len(cut := searches.filter(pc.equal(searches["stopped"], stop))):
             deepest = pc.max(cut["depth_reached"]).as_py()
-            yield f"{len(cut):,} of {len(searches):,} lists end by {deepest:,} hits: {cause}."
+            yield (
+                f"{len(cut):,} of {len(searches):,} lists end by {deepest:,} hits: {cause}. "
+                + advice
+            )
 
 
 def _from_the_service(name: str, searches: pa.Table) -> Iterator[str]:

@@ -88,7 +88,7 @@ def _warnings(counts: Counter[str], spec: Benchmark, system: SystemSettings) -> 
         lacking = "no identifier and no title" if by_title else "no identifier"
         yield (
             f"{unusable:,} of {kept:,} hits have {lacking}. They keep their places, and can "
-            "match no gold paper."
+            "match no gold paper. Check which field gives their identifier."
         )
 
 

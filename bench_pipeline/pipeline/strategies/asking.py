@@ -13,7 +13,6 @@ from bench_pipeline.net.faults import NotJournalled
 from bench_pipeline.pipeline.partition_run.stage_run import StageRun
 from bench_pipeline.pipeline.search.fan_out import FanOut
 from bench_pipeline.pipeline.search.run_systems import RunSystems
-from bench_pipeline.remedy import remedy
 from bench_pipeline.resolution.indexing import Indexing, indexing_of
 from bench_pipeline.scoring.series import Row
 from bench_pipeline.strategies.attribution import queries_to_ask
@@ -132,7 +131,7 @@ class Asker:
             self._run.mark_incomplete()
             self._run.warn(
                 f"{trial.system}: the look-up of MeSH headings failed, so their grid is left out. "
-                + remedy("`bench-pipeline retry`", f"Materializing {self._run.partition}")
+                + self._run.partition.retrying()
                 + " looks them up again."
             )
 

@@ -30,9 +30,18 @@ def _of_the_lines(lines: list[Row]) -> Iterator[str]:
             "figure is that of the translation, and `bench-pipeline explain` shows it."
         )
     for chosen, text in (
-        ([row for row in lines if not row["used"]], "the last line makes no use of {}."),
-        ([row for row in lines if row["hits"] == 0], "nothing is found by {}."),
-        ([row for row in lines if row["dropped"]], "PubMed dropped or changed a term of {}."),
+        (
+            [row for row in lines if not row["used"]],
+            "the last line makes no use of {}. Check the line numbers that it combines.",
+        ),
+        (
+            [row for row in lines if row["hits"] == 0],
+            "nothing is found by {}. Check the spelling and the field tags.",
+        ),
+        (
+            [row for row in lines if row["dropped"]],
+            "PubMed dropped or changed a term of {}. `bench-pipeline explain` shows which.",
+        ),
     ):
         if chosen:
             yield text.format(lines_named(row["line"] for row in chosen))
@@ -54,7 +63,10 @@ def _of_the_trial(findings: Findings, run_date: str) -> Iterator[str]:
             "full. `ranked: false` in systems.yaml scores the whole set."
         )
     if lacking := sum(not paper.pmids for paper in findings.papers if paper.is_relevant):
-        yield f"no line can be tested on known papers that have no PMID: {lacking:,}."
+        yield (
+            f"no line can be tested on known papers that have no PMID: {lacking:,}. "
+            "If PubMed has them, add their PMIDs to the gold."
+        )
     if not findings.attribution:
         yield (
             f"not every line has an answer of {run_date}, so none is blamed for a miss. "

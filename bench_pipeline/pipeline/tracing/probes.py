@@ -15,6 +15,7 @@ from bench_pipeline.pipeline.search.before_spending import authorize_spending
 from bench_pipeline.pipeline.search.fan_out import Answer, FanOut
 from bench_pipeline.pipeline.search.queries import distinct
 from bench_pipeline.pipeline.search.run_systems import RunSystems
+from bench_pipeline.remedy import remedy
 from bench_pipeline.scoring.funnel.steps import Presence
 from bench_pipeline.scoring.rankings.from_pool import KeyedJudgments
 
@@ -42,8 +43,9 @@ def new_probes(
     fan_out.run_all([name], lambda _: answers.extend(fan_out.answers(name, papers, probe)))
     if unasked:
         run.warn(
-            f"{name} was not probed for {len(unasked):,} papers, as the system that it traces "
-            f"keeps its answers of {run.run_date}. Its step is not blamed for them."
+            f"{name} was not probed for {len(unasked):,} papers, as the traced system "
+            f"keeps its answers of {run.run_date}. Its step is not blamed for them. "
+            "To ask anew, name the traced system in " + remedy("--refresh", "`refresh`") + "."
         )
     gold_ids = dict(zip(numbers, chosen["gold_id"].to_pylist(), strict=True))
     rows = [

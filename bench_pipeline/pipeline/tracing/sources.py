@@ -19,7 +19,8 @@ from bench_pipeline.pipeline.search.queries import queries_for
 from bench_pipeline.pipeline.search.run_systems import RunSystems
 from bench_pipeline.pipeline.tracing.lists import check_list
 from bench_pipeline.systems.protocol import Query
-from bench_pipeline.systems.traces import Source, is_local, traces_of
+from bench_pipeline.systems.registry import is_embedded
+from bench_pipeline.systems.traces import Source, traces_of
 
 
 @dataclass
@@ -58,7 +59,7 @@ class TraceSources:
         return next((name for name in alike if name not in worded), None)
 
     def asks_everything(self, settings: SystemSettings) -> bool:
-        return self.spec.trace == "all" or is_local(settings)
+        return self.spec.trace == "all" or is_embedded(settings.kind)
 
     def queries(self, name: str, topics: pa.Table, texts: pa.Table) -> list[Query]:
         """In the traced system's wording, unless the source has its own."""
@@ -82,7 +83,8 @@ class TraceSources:
                 kept = [other for other in kept if other != name]
             elif owners <= set(own.standing):
                 standing.append(name)
-                follows = not is_local(asked.settings) or is_local(self.systems[asked.owners[0]])
+                owner = self.systems[asked.owners[0]]
+                follows = not is_embedded(asked.settings.kind) or is_embedded(owner.kind)
                 kept += [name] * (follows and owners <= set(own.kept) and name not in unfinished)
         lists = {
             "refresh": list(dict.fromkeys(refresh)),

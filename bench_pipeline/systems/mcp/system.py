@@ -38,8 +38,8 @@ class McpSystem(TemplatedSystem[ToolCall]):
     def check(self) -> None:
         if find_spec("mcp") is None:
             raise InputError(
-                f"System '{self.name}' needs the MCP client. Install the extra: "
-                "pip install '.[mcp]'"
+                f"System '{self.name}' needs the MCP client. Install the `mcp` extra: "
+                "in a checkout, pip install '.[mcp]'"
             )
 
     def lacks_key(self) -> str | None:

@@ -11,7 +11,7 @@ from bench_pipeline.net.service import Key, Service
 from bench_pipeline.systems.paging import Page, PageRequest
 from bench_pipeline.systems.protocol import Query, Results
 from bench_pipeline.systems.remote import RemoteSystem
-from bench_pipeline.systems.vendors.fields import field_of, listed
+from bench_pipeline.systems.vendors.fields import field_of, required_list
 from bench_pipeline.systems.vendors.web_pages import WebOptions, read_pages
 from bench_pipeline.systems.vendors.wording import as_sent, fitted
 
@@ -94,7 +94,7 @@ def read_page(reply: Reply, sites: Sequence[str] = ()) -> Page:
     body = reply.json()
     if body["type"] != "search":
         raise ValueError(f"its type is {body['type']!r}")
-    hits = listed(body["web"]["results"]) if "web" in body else []
+    hits = required_list(body["web"]["results"]) if "web" in body else []
     papers, warnings = read_pages(hits, sites)
     if altered := body["query"].get("altered"):
         warnings.append(f"The query was corrected to: {altered}")

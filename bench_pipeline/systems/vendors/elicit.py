@@ -13,7 +13,7 @@ from bench_pipeline.net.messages import Reply, Request
 from bench_pipeline.net.service import Key, Service
 from bench_pipeline.systems.protocol import Query, Results
 from bench_pipeline.systems.remote import RemoteSystem
-from bench_pipeline.systems.vendors.fields import listed, notices, plain_title
+from bench_pipeline.systems.vendors.fields import notices, plain_title, required_list
 from bench_pipeline.systems.vendors.wording import as_sent, plain_words_only
 
 PACE = 80 / 60
@@ -90,6 +90,6 @@ def read(reply: Reply) -> Results:
             doi=paper.get("doi"),
             links=paper.get("urls") or (),
         )
-        for paper in listed(body["papers"])
+        for paper in required_list(body["papers"])
     ]
     return Results(papers, warnings=notices(body.get("warnings")))

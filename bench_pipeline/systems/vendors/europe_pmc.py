@@ -13,7 +13,7 @@ from bench_pipeline.net.service import Service
 from bench_pipeline.systems.paging import Page, PageRequest, by_cursor
 from bench_pipeline.systems.protocol import Query, Results
 from bench_pipeline.systems.remote import RemoteSystem
-from bench_pipeline.systems.vendors.fields import listed, plain_title, publication_day
+from bench_pipeline.systems.vendors.fields import plain_title, publication_day, required_list
 from bench_pipeline.systems.vendors.wording import as_sent, blanked
 
 SYNTAX = ':()[]{}"?*\\^~'
@@ -73,7 +73,7 @@ def read_page(reply: Reply) -> Page:
         raise Refused(f"error {body['errCode']}: {body.get('errMsg')}")
     if set(body) == {"version"}:
         raise Retry("the reply held nothing but a version, as it does for a query it cannot read")
-    papers = [_paper(hit) for hit in listed(body["resultList"]["result"])]
+    papers = [_paper(hit) for hit in required_list(body["resultList"]["result"])]
     cursor = body.get("nextCursorMark")
     return Page(papers, more=bool(cursor and papers), total=int(body["hitCount"]), cursor=cursor)
 

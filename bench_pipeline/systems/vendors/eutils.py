@@ -11,7 +11,7 @@ from bench_pipeline.net.faults import BadKey, Blocked, Refused, Retry
 from bench_pipeline.net.messages import Reply, Request
 from bench_pipeline.net.service import Key, Service
 from bench_pipeline.systems.protocol import Results
-from bench_pipeline.systems.vendors.fields import listed, plain_title
+from bench_pipeline.systems.vendors.fields import plain_title, required_list
 
 TOOL = "bench-pipeline"
 EMAIL = "NCBI_EMAIL"
@@ -106,7 +106,7 @@ def read_search(reply: Reply, lists_ids: bool = True) -> Results:
         if "wildcard" in str(result["ERROR"]).lower():
             raise Refused(f"the query has more wildcards than it takes: {result['ERROR']}")
         raise Retry(f"the search failed: {result['ERROR']}")
-    pmids, total = listed(result["idlist"]), int(result["count"])
+    pmids, total = required_list(result["idlist"]), int(result["count"])
     if total and lists_ids and not pmids:
         raise Retry(f"it counted {total} records and listed none")
     errors, warnings = result.get("errorlist") or {}, result.get("warninglist") or {}

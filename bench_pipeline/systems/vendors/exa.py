@@ -13,10 +13,10 @@ from bench_pipeline.systems.protocol import Query, Results
 from bench_pipeline.systems.remote import RemoteSystem
 from bench_pipeline.systems.vendors.fields import (
     field_of,
-    listed,
     notices,
     plain_title,
     publication_day,
+    required_list,
 )
 from bench_pipeline.systems.vendors.web_pages import page_paper
 from bench_pipeline.systems.vendors.wording import as_sent, plain_words_only
@@ -80,7 +80,7 @@ class Exa(RemoteSystem):
 
 def read(reply: Reply) -> Results:
     body = reply.json()
-    results = listed(body["results"])
+    results = required_list(body["results"])
     warnings = notices(body.get("warnings")) + notices(body.get("notices"))
     if any("exa.ai/library/" in result["url"] and not _publication(result) for result in results):
         warnings.append(NO_ENTITIES)

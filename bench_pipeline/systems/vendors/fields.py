@@ -13,7 +13,7 @@ from bench_pipeline.net.messages import Reply
 _TAG = re.compile(r"</?(?:i|b|u|em|strong|sub|sup|scp|italic|bold)>", re.IGNORECASE)
 
 
-def listed(value: object) -> list[Any]:
+def required_list(value: object) -> list[Any]:
     """A null or an empty object where the results should be must not pass for no results."""
     if not isinstance(value, list):
         raise TypeError(f"a list of results was expected, not {type(value).__name__}")

@@ -17,7 +17,7 @@ from bench_pipeline.net.service import Key, Service
 from bench_pipeline.systems.paging import Page, PageRequest
 from bench_pipeline.systems.protocol import Query, Results
 from bench_pipeline.systems.remote import RemoteSystem
-from bench_pipeline.systems.vendors.fields import listed, plain_title
+from bench_pipeline.systems.vendors.fields import plain_title, required_list
 from bench_pipeline.systems.vendors.wording import as_sent, blanked, fitted, plain_words_only
 
 CAPPED_FROM = 250
@@ -118,7 +118,7 @@ class MachineLibrary(RemoteSystem):
 
 def read_page(reply: Reply) -> Page:
     body = reply.json()
-    hits = listed(body["hits"])
+    hits = required_list(body["hits"])
     if hits and not any(hit.get("document") for hit in hits):
         raise ValueError("no hit has a document")
     papers = [_paper(hit) for hit in hits]

@@ -14,7 +14,12 @@ from bench_pipeline.net.service import Key, Service
 from bench_pipeline.systems.paging import Page, PageRequest, by_cursor
 from bench_pipeline.systems.protocol import Query, Results
 from bench_pipeline.systems.remote import RemoteSystem
-from bench_pipeline.systems.vendors.fields import field_of, listed, plain_title, publication_day
+from bench_pipeline.systems.vendors.fields import (
+    field_of,
+    plain_title,
+    publication_day,
+    required_list,
+)
 from bench_pipeline.systems.vendors.wording import as_sent, blanked
 
 FIELDS = "id,doi,title,ids,publication_year,publication_date,locations"
@@ -113,7 +118,7 @@ class OpenAlex(RemoteSystem):
 
 def read_page(reply: Reply) -> Page:
     body = reply.json()
-    papers = [_paper(work) for work in listed(body["results"])]
+    papers = [_paper(work) for work in required_list(body["results"])]
     cursor = body["meta"].get("next_cursor")
     return Page(papers, more=bool(cursor and papers), total=body["meta"]["count"], cursor=cursor)
 

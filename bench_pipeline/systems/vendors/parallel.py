@@ -9,7 +9,7 @@ from bench_pipeline.net.service import Key, Service
 from bench_pipeline.systems.paging import of_one_call
 from bench_pipeline.systems.protocol import Query, Results
 from bench_pipeline.systems.remote import RemoteSystem
-from bench_pipeline.systems.vendors.fields import listed, notices
+from bench_pipeline.systems.vendors.fields import notices, required_list
 from bench_pipeline.systems.vendors.web_pages import WebOptions, read_pages
 from bench_pipeline.systems.vendors.wording import as_sent, fitted, plain_words_only, shortened
 
@@ -58,6 +58,6 @@ class Parallel(RemoteSystem):
 
 def read(reply: Reply, sites: Sequence[str], size: int, depth: int) -> Results:
     body = reply.json()
-    papers, warnings = read_pages(pages := listed(body["results"]), sites)
+    papers, warnings = read_pages(pages := required_list(body["results"]), sites)
     stopped = of_one_call(len(pages), size, depth)
     return Results(papers, stopped=stopped, warnings=notices(body.get("warnings")) + warnings)

@@ -10,7 +10,7 @@ from bench_pipeline.net.service import Key, Service
 from bench_pipeline.systems.paging import of_one_call
 from bench_pipeline.systems.protocol import Query, Results
 from bench_pipeline.systems.remote import RemoteSystem
-from bench_pipeline.systems.vendors.fields import field_of, listed
+from bench_pipeline.systems.vendors.fields import field_of, required_list
 from bench_pipeline.systems.vendors.web_pages import WebOptions, read_pages
 from bench_pipeline.systems.vendors.wording import as_sent, plain_words_only
 
@@ -58,6 +58,6 @@ class Perplexity(RemoteSystem):
 
 
 def read(reply: Reply, sites: Sequence[str], size: int, depth: int) -> Results:
-    papers, warnings = read_pages(pages := listed(reply.json()["results"]), sites)
+    papers, warnings = read_pages(pages := required_list(reply.json()["results"]), sites)
     stopped = of_one_call(len(pages), size, depth)
     return Results(papers, stopped=stopped, warnings=warnings)

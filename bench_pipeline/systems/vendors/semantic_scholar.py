@@ -12,7 +12,12 @@ from bench_pipeline.net.service import Key, Service
 from bench_pipeline.systems.paging import Page, PageRequest
 from bench_pipeline.systems.protocol import Query, Results
 from bench_pipeline.systems.remote import RemoteSystem
-from bench_pipeline.systems.vendors.fields import field_of, listed, plain_title, publication_day
+from bench_pipeline.systems.vendors.fields import (
+    field_of,
+    plain_title,
+    publication_day,
+    required_list,
+)
 from bench_pipeline.systems.vendors.wording import as_sent, blanked, plain_words_only
 
 FIELDS = "externalIds,title,year,publicationDate"
@@ -72,10 +77,10 @@ def read_batch(reply: Reply, asked: int) -> list[Paper | None]:
         if field_of(reply, "error") != "No valid paper ids given":
             raise Refused(reply.excerpt)
         return [None] * asked
-    entries = listed(reply.json())
+    entries = required_list(reply.json())
     if len(entries) != asked:
         raise ValueError(f"{len(entries)} entries came for {asked} ids")
-    return [None if entry is None else read_paper(entry) for entry in entries]
+    return [None if entry is None else _paper(entry) for entry in entries]
 
 
 def read_page(reply: Reply) -> Page:
@@ -83,11 +88,11 @@ def read_page(reply: Reply) -> Page:
     total = int(body["total"])
     # `data` is left out where there are no hits, and the total drifts from one page to the next.
     entries = body.get("data", []) if total == 0 or body["offset"] else body["data"]
-    papers = [read_paper(entry) for entry in listed(entries)]
+    papers = [_paper(entry) for entry in required_list(entries)]
     return Page(papers, more="next" in body, total=total)
 
 
-def read_paper(entry: dict[str, Any]) -> Paper:
+def _paper(entry: dict[str, Any]) -> Paper:
     ids = entry.get("externalIds") or {}
     return make_paper(
         title=plain_title(entry.get("title")),
