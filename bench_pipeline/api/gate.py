@@ -64,7 +64,7 @@ def run_gate(
             raise ServiceError("\n".join(causes)) from None
     judge(verdict, partition, references, margin)
     # `retry` would mend nothing here, and could replace the answers of the benchmark's own date.
-    verdict.notes = [_RETRY.sub("the next gate", note) for note in dict.fromkeys(verdict.notes)]
+    verdict.notes = [_RETRY.sub("The next gate", note) for note in dict.fromkeys(verdict.notes)]
     return partition
 
 

@@ -53,7 +53,8 @@ def open_history(project: Project) -> Iterator[dg.DagsterInstance]:
             fail_dead_runs(instance)
     except Exception as error:
         raise _history_error("opened", error, home) from None
-    # `execute_in_process` has no argument for the origin.
+    # `execute_in_process` has no argument for the origin. A subclass of the instance would need
+    # Dagster's private modules, so here and in `_write_errors` a method is wrapped instead.
     with_origin = partial(instance.create_run_for_job, remote_job_origin=job_origin(Names().job))
     instance.create_run_for_job = with_origin  # type: ignore[method-assign]
     try:
@@ -157,7 +158,7 @@ def _failure(result: dg.ExecuteInProcessResult, partition: Partition) -> BaseExc
         if failure.error and "Interrupt" in (failure.error.cls_name or ""):
             return KeyboardInterrupt()
         return BenchError(
-            f"Stage `{event.step_key}` of {partition} broke: {failure_text(event)}\n"
+            f"Stage `{event.step_key}` of {partition} failed unexpectedly: {failure_text(event)}\n"
             f"The details are in run {result.run_id[:8]} in `bench-pipeline ui`."
         )
     return StageError(

@@ -22,6 +22,7 @@ from bench_pipeline.identity.grouping import with_containers
 from bench_pipeline.identity.paper import Paper
 from bench_pipeline.lake.partition import Partition
 from bench_pipeline.net.budget import DAYS, Spent
+from bench_pipeline.pipeline.gold_inputs import Inputs, read_inputs
 from bench_pipeline.pipeline.partition_run.changes import has_nothing_to_do
 from bench_pipeline.pipeline.partition_run.selection import select, spec_for, systems_of
 from bench_pipeline.pipeline.past_questions import as_asked_then
@@ -36,7 +37,6 @@ from bench_pipeline.pipeline.search.queries import distinct, queries_for
 from bench_pipeline.pipeline.search.reruns import deep_configurations
 from bench_pipeline.pipeline.search.run_systems import RunSystems
 from bench_pipeline.pipeline.search.strategy_checks import check_strategies
-from bench_pipeline.pipeline.stages.gold import Inputs, read_inputs
 from bench_pipeline.pipeline.tracing.sources import TraceSources
 from bench_pipeline.resolution.enrichment import without_false_joins
 from bench_pipeline.resolution.resolver import Resolver

@@ -6,7 +6,7 @@ import pytest
 
 from bench_pipeline.cli.init import init as init_command
 from bench_pipeline.config.project import Project
-from bench_pipeline.pipeline.stages.gold import read_inputs
+from bench_pipeline.pipeline.gold_inputs import read_inputs
 from bench_pipeline_tests.commands import bench
 from bench_pipeline_tests.formats.writing import cells, refusal, write
 
