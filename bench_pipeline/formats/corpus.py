@@ -12,7 +12,7 @@ from bench_pipeline.arrays import encoded
 from bench_pipeline.errors import InputError
 from bench_pipeline.formats.detection import read_records
 from bench_pipeline.formats.files import files_in
-from bench_pipeline.formats.papers import papers_of, unidentified
+from bench_pipeline.formats.papers import LEFT_OUT, papers_of, unidentified
 from bench_pipeline.formats.read_options import DEFAULTS, ReadOptions
 from bench_pipeline.formats.records import Records, refuse
 from bench_pipeline.identity.identifiers import KINDS, Kind
@@ -37,7 +37,8 @@ def read_corpus(paths: Sequence[Path], options: ReadOptions = DEFAULTS) -> Corpu
         raise InputError(f"The corpus {paths[0]} holds no papers. Check that it is whole.")
     if papers["title"].null_count == papers["abstract"].null_count == len(papers):
         raise InputError(
-            f"The corpus {paths[0]} has nothing to search. Name a column title, abstract or text."
+            f"The corpus {paths[0]} has nothing to search. Name a column title, abstract or text, "
+            "or map one with `columns: {title: ...}`."
         )
     return Corpus(_without_repeats(papers), warnings)
 
@@ -45,9 +46,9 @@ def read_corpus(paths: Sequence[Path], options: ReadOptions = DEFAULTS) -> Corpu
 def _papers(records: Records, ids: Kind | None) -> pa.Table:
     papers = papers_of(records, ids, "corpus")
     papers = papers.append_column("abstract", _abstracts(records))
-    if len(nameless := unidentified(papers)):
-        records.warn(nameless, "no usable identifier and no title, so left out.")
-        return papers.filter(~np.isin(np.arange(len(papers)), nameless))
+    if len(unusable := unidentified(papers)):
+        records.warn(unusable, LEFT_OUT)
+        return papers.filter(~np.isin(np.arange(len(papers)), unusable))
     return papers
 
 

@@ -9,11 +9,11 @@ from typing import NamedTuple
 from bench_pipeline.errors import InputError, suggestion
 from bench_pipeline.formats.datasets import beir
 from bench_pipeline.formats.mapped_columns import Columns
-from bench_pipeline.formats.opening import DataFile, read_head, read_head_text
+from bench_pipeline.formats.opening import ZIP_SIGNATURE, DataFile, read_head, read_head_text
 from bench_pipeline.formats.records import Records, Role
+from bench_pipeline.formats.shared_steps import cannot_be_mapped, check_columns, postprocess
 from bench_pipeline.formats.tables.column_names import header_strength
 from bench_pipeline.formats.tables.csv import Header, find_header
-from bench_pipeline.formats.tables.finishing import cannot_be_mapped, check_columns, finished
 from bench_pipeline.formats.unreadable import refuse_binary, unknown_text, unknown_xml
 
 _ANY: tuple[Role, ...] = ("gold", "run", "corpus", "notes")
@@ -76,7 +76,7 @@ FORMATS = {
     "references": Format("references.reference_list", _LISTS, ask="text"),
 }
 _ALIASES = {"tsv": "csv", "json": "jsonl", "nbib": "medline", "bib": "bibtex", "txt": "ids"}
-_SIGNATURES = {b"PAR1": "parquet", b"PK\x03\x04": "xlsx", b"\xd0\xcf\x11\xe0": "xls"}
+_SIGNATURES = {b"PAR1": "parquet", ZIP_SIGNATURE: "xlsx", b"\xd0\xcf\x11\xe0": "xls"}
 
 
 def read_records(
@@ -101,7 +101,7 @@ def read_records(
         raise cannot_be_mapped(path)
     if name == "beir" and role == "corpus":
         name = "jsonl"
-    return finished(_module(name).read(file, role), file)
+    return postprocess(_module(name).read(file, role), file)
 
 
 def _module(name: str) -> ModuleType:
@@ -127,21 +127,21 @@ def detect(path: Path, encoding: str | None = None, columns: Columns | None = No
     if not (start := text.lstrip()):
         raise InputError(f"{path} is empty. Check that it was saved or exported whole.")
     if re.match(r"<[?!a-zA-Z]", start):
-        if signs := _signs(start, "xml"):
-            return signs[0][1]
+        if matches := _matching_formats(start, "xml"):
+            return matches[0][1]
         raise unknown_xml(path, start)
     if re.match(r"\{|\[\s*(?:[\[{\]]|null)", start):
-        signs = _signs(start, "json")
-        return signs[0][1] if signs else _recognised(start, "json") or "jsonl"
+        matches = _matching_formats(start, "json")
+        return matches[0][1] if matches else _recognised(start, "json") or "jsonl"
     return _text_format(text, file)
 
 
-def _signs(text: str, syntax: str) -> list[tuple[int, str]]:
-    """The formats whose sign the text has, each with the lines above that sign."""
+def _matching_formats(text: str, syntax: str) -> list[tuple[int, str]]:
+    """The formats whose pattern the text matches, each with the lines above that match."""
     return [
         (text.count("\n", 0, match.start()), name)
         for name, format in FORMATS.items()
-        if (sign := getattr(format, syntax)) and (match := re.search(sign, text, re.MULTILINE))
+        if (mark := getattr(format, syntax)) and (match := re.search(mark, text, re.MULTILINE))
     ]
 
 
@@ -167,12 +167,12 @@ def _is_cited_title(header: Header, text: str) -> bool:
 def _text_format(text: str, file: DataFile) -> str:
     from bench_pipeline.formats.trec.reader import trec_kind
 
-    # A cell or an abstract can hold any line, so the sign that comes first decides.
-    signs = _signs(text, "text")
+    # A cell or an abstract can hold any line, so the match that comes first decides.
+    matches = _matching_formats(text, "text")
     if (header := find_header(text, file.columns)) and not _is_cited_title(header, text):
-        signs.append((header.lines_above, "beir" if beir.queries_beside(file.path) else "csv"))
-    if signs:
-        return min(signs, key=lambda sign: sign[0])[1]
+        matches.append((header.lines_above, "beir" if beir.queries_beside(file.path) else "csv"))
+    if matches:
+        return min(matches, key=lambda match: match[0])[1]
     if name := _recognised(text, "text"):
         return name
     if kind := trec_kind(file.path, file.encoding):

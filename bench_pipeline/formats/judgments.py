@@ -17,7 +17,7 @@ from bench_pipeline.formats.tables.column_names import IDENTIFYING, meaning_of, 
 from bench_pipeline.identity.columns import PAPER_COLUMNS
 from bench_pipeline.identity.identifiers import KINDS, Kind
 
-SCHEMA = pa.schema(
+_SCHEMA = pa.schema(
     [
         ("topic", pa.string()),
         *PAPER_COLUMNS,
@@ -41,11 +41,14 @@ class JudgmentRows:
 
 
 def read_judgments(paths: Sequence[Path], ids: Kind | None = None) -> JudgmentRows:
-    """A row with no grade is passed over. So is a file that is not there yet, with a warning."""
-    tables, warnings = [SCHEMA.empty_table()], []
+    """A row with no grade is skipped. So is a file that is not there yet, with a warning."""
+    tables, warnings = [_SCHEMA.empty_table()], []
     for path in paths:
         if not path.exists():
-            warnings.append(f"`judgments` names {path}, which does not exist, so it adds nothing.")
+            warnings.append(
+                f"`judgments` names {path}, which does not exist, so it adds nothing. "
+                "If you have already judged papers, check the path."
+            )
         elif len(records := _graded(path)):
             tables.append(_judgments(records, ids))
             refuse(records.faults)
@@ -98,12 +101,16 @@ def _judgments(records: Records, ids: Kind | None) -> pa.Table:
         for row, own in enumerate(others)
         if any(one.partition(":")[0] not in KINDS for one in own or ())
     ]
-    records.fault(unread, "write `other_ids` as `pmid:11; doi:10.1000/x`.")
+    if unread:
+        given = shown(records.text("other_ids")[unread[0]].as_py())
+        records.fault(unread, f"write `other_ids` as `pmid:11; doi:10.1000/x`; got {given}.")
     if not records.faults:
         nameless = [row for row in unidentified(papers) if not others[row]]
         records.fault(nameless, "the grade names no paper. Add an identifier or a title.")
     topics = records.text("topic").to_pylist()
-    records.fault([row for row, topic in enumerate(topics) if not topic], "the topic is empty.")
+    records.fault(
+        [row for row, topic in enumerate(topics) if not topic], "the topic is empty. Fill it in."
+    )
     table = with_columns(
         papers,
         topic=records.text("topic"),
@@ -113,7 +120,7 @@ def _judgments(records: Records, ids: Kind | None) -> pa.Table:
         judged_at=_times(records),
         origin=records.origins(),
     )
-    return table.select(SCHEMA.names).cast(SCHEMA)
+    return table.select(_SCHEMA.names).cast(_SCHEMA)
 
 
 def _grades(records: Records) -> pa.Array:
@@ -142,5 +149,9 @@ def _times(records: Records) -> pa.Array:
             time = None
             unread.append(row)
         times.append(time and time.replace(tzinfo=time.tzinfo or UTC))
-    records.warn(unread, "`judged_at` cannot be read. Write it as 2026-02-14T09:30:00Z.")
-    return pa.array(times, SCHEMA.field("judged_at").type)
+    if unread:
+        given = shown(records.text("judged_at")[unread[0]].as_py())
+        records.warn(
+            unread, f"`judged_at` cannot be read from {given}. Write it as 2026-02-14T09:30:00Z."
+        )
+    return pa.array(times, _SCHEMA.field("judged_at").type)

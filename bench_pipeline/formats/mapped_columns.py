@@ -1,10 +1,11 @@
 """`columns:`, in which the user says which column of a file is what."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import TypeAlias
 
 from bench_pipeline.errors import InputError, suggestion
+from bench_pipeline.wording import listing
 
 Columns: TypeAlias = Mapping[str, str | Sequence[str] | None]
 """From a standard name to the file's own, or to None for no column. `tags` takes several."""
@@ -21,19 +22,12 @@ def mapped(columns: Columns) -> dict[str, str | None]:
         if field == "tags":
             found |= {TAG + name: name for name in names}
         elif len(names) > 1:
-            raise InputError(f"`columns` gives {len(names)} columns for `{field}`. Choose one.")
+            raise InputError(
+                f"`columns` gives {len(names)} columns for `{field}`: {listing(names)}. Choose one."
+            )
         else:
             found[field] = (names[0] or None) if names else None
     return found
-
-
-def check_fields(columns: Columns, known: Collection[str], role: str) -> None:
-    for field in columns:
-        if field not in known:
-            raise InputError(
-                f"`columns` names '{field}', which a {role} does not have. The standard name goes "
-                f"first, as in grade=Decision. {suggestion(field, known)}"
-            )
 
 
 def no_such_column(path: Path, field: str, name: str, names: Iterable[object]) -> InputError:
@@ -45,15 +39,15 @@ def no_such_column(path: Path, field: str, name: str, names: Iterable[object]) -
 
 
 def from_flags(flags: Iterable[str], tags: Sequence[str] = ()) -> dict[str, str | list[str] | None]:
-    """From the likes of `grade=Stage two`."""
+    """From flags such as `grade=Stage two`."""
     columns: dict[str, str | list[str] | None] = {}
     tags = list(tags)
     for flag in flags:
         field, equals, name = (part.strip() for part in flag.partition("="))
         if not equals or field.lower() in columns:
             raise InputError(
-                f"Cannot use the column {flag!r}. Give each standard name once, with the file's "
-                "name for it, as in 'grade=Stage two'."
+                f"Cannot use the column mapping {flag!r}. Give each standard name once, with "
+                "the file's name for it, as in 'grade=Stage two'."
             )
         if field.lower() == "tags":
             tags.append(name)

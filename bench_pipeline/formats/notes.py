@@ -10,7 +10,7 @@ from bench_pipeline.errors import InputError
 from bench_pipeline.formats.detection import read_records
 from bench_pipeline.formats.papers import papers_of, unidentified
 from bench_pipeline.formats.records import refuse
-from bench_pipeline.formats.tables.cell_values import topics_of
+from bench_pipeline.formats.tables.cell_values import topic_column
 from bench_pipeline.identity.identifiers import Kind
 
 
@@ -29,9 +29,12 @@ def read_notes(path: Path, ids: Kind | None = None, encoding: str | None = None)
     refuse(records.faults)
     kept = np.array(records.text("note").is_valid(), dtype=bool)
     nameless = unidentified(papers)
-    records.warn(nameless[kept[nameless]], "the note names no paper, so was left out.")
+    records.warn(
+        nameless[kept[nameless]],
+        "the note names no paper, so was left out. Add an identifier or a title.",
+    )
     kept[nameless] = False
-    rows = papers.add_column(0, "topic", topics_of(records))
+    rows = papers.add_column(0, "topic", topic_column(records))
     for name in ("system", "note"):
         rows = rows.append_column(name, records.text(name))
     return Notes(rows.append_column("origin", records.origins()).filter(kept), records.warnings)

@@ -16,6 +16,8 @@ from bench_pipeline.identity.normalise import (
     replace_column,
 )
 
+LEFT_OUT = "no usable identifier and no title, so left out. Add a PMID, a DOI or a title."
+
 _EXPECTED: dict[str, str] = {"url": "a link or an identifier"} | {
     kind: f"{'an' if name[0] in 'aA' else 'a'} {name}" for kind, name in KIND_NAMES.items()
 }

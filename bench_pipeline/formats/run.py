@@ -1,7 +1,6 @@
 """Result lists, from files of any format."""
 
 from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
@@ -9,10 +8,9 @@ import pyarrow.compute as pc
 
 from bench_pipeline.arrays import Floats, Ints, count_within, numbered
 from bench_pipeline.formats.bylines import bylines_of
-from bench_pipeline.formats.detection import read_records
 from bench_pipeline.formats.papers import papers_of, unidentified
 from bench_pipeline.formats.records import Records, refuse, rows_where
-from bench_pipeline.formats.tables.cell_values import numbers, topics_of
+from bench_pipeline.formats.tables.cell_values import numbers, topic_column
 from bench_pipeline.identity.identifiers import KINDS, Kind
 from bench_pipeline.scoring.measures.conventions import Order
 from bench_pipeline.scoring.rankings.tie_breaking import IdRows, ranked_rows
@@ -32,21 +30,19 @@ class RunFile:
         return np.repeat(np.arange(len(self.lengths)), list(self.lengths.values()))
 
 
-def read_run(
-    path: Path, format: str | None = None, ids: Kind | None = None, encoding: str | None = None
-) -> RunFile:
-    return run_of(read_records(path, "run", format, encoding), ids)
-
-
 def run_of(records: Records, ids: Kind | None = None, order: Order = "score") -> RunFile:
-    papers, topics = papers_of(records, ids, "run"), topics_of(records)
+    papers, topics = papers_of(records, ids, "run"), topic_column(records)
     if topics.null_count < len(topics):
         records.fault(rows_where(topics.is_null()), "no topic. Fill it in on every row.")
     scores, ranks = _ordering(records, "score"), _ordering(records, "rank")
     refuse(records.faults)
-    records.warn(unidentified(papers), "no identifier and no title. It keeps its place.")
+    records.warn(
+        unidentified(papers), "no identifier and no title. It keeps its place, but cannot match."
+    )
     if not len(records):
-        records.warnings.append(f"{records.path} lists no results.")
+        records.warnings.append(
+            f"{records.path} lists no results. Check that it is the right file."
+        )
     codes, names = numbered(topics)
     rows = _ranking(records, names, codes, scores, ranks, order)
     codes = codes[rows]

@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 from bench_pipeline.errors import InputError
+from bench_pipeline.formats.references.reference_list import CITED_YEAR
 from bench_pipeline.formats.tables.column_names import no_header
 
 _EXPORT = "Export the references as RIS or CSV"
@@ -53,8 +54,7 @@ def unknown_text(path: Path, text: str) -> InputError:
             f"{path} has several identifiers on a line, as if each line were a review. Give each "
             "paper a line of its own, under a header row such as `topic,pmid`."
         )
-    cited = re.compile(r"\((?:19|20)[0-9]{2}[a-z]?\)|\. (?:19|20)[0-9]{2}[^.;]{0,8};")
-    if sum(bool(cited.search(line)) for line in lines) * 2 >= len(lines):
+    if sum(bool(CITED_YEAR.search(line)) for line in lines) * 2 >= len(lines):
         return InputError(
             f"{path} is a reference list with few or no DOIs or PMIDs. Add them, or list the "
             "titles under a header row `title`."

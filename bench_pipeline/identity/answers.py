@@ -25,7 +25,7 @@ class Answer(NamedTuple):
     origin: str = ""
 
 
-def as_answered(
+def regrouped_by_answers(
     gold: pa.Table, given: pa.Table, first: Ints, answers: Sequence[Answer]
 ) -> tuple[pa.Table, Ints]:
     """The gold rows and their groups, after the answers about pairs of gold rows."""

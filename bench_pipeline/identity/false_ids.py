@@ -12,10 +12,9 @@ import pyarrow.compute as pc
 
 from bench_pipeline.arrays import Flags, Ints, flags, is_first, numbered, paired
 from bench_pipeline.identity.columns import RowTexts, has_column, identifiers_of, present, titles_of
-from bench_pipeline.identity.identifiers import KINDS, Kind
+from bench_pipeline.identity.identifiers import KINDS, TRUE_KINDS, Kind
 from bench_pipeline.identity.likeness import related, unlike
 
-TRUE_KINDS = KINDS[:-1]
 COUNTER = re.compile(r"#?[0-9]{1,6}")
 _MOST_COMPARED = 100
 _FEWEST_OF_A_COUNT = 0.8
@@ -72,11 +71,11 @@ def false_among(
         return found
     places = np.flatnonzero(np.isin(leaders, leaders[later]))
     groups = first[rows[places]]
-    carriers: dict[int, dict[int, Evidence]] = defaultdict(dict)
+    holders: dict[int, dict[int, Evidence]] = defaultdict(dict)
     said = evidence_of(records, rows[places], paired(leaders[places], groups))
     for leader, group, one in zip(leaders[places].tolist(), groups.tolist(), said, strict=True):
-        carriers[leader][group] = one
-    for leader, own in carriers.items():
+        holders[leader][group] = one
+    for leader, own in holders.items():
         pairs = combinations(islice(own.values(), _MOST_COMPARED), 2)
         if kind == "doi":
             found[leader] = any(
@@ -126,14 +125,14 @@ def false_id_pairs(papers: pa.Table, rows: Ints, gold: pa.Table, gold_rows: Ints
         weak[place] = counts and one.is_unlike(other)
     balance = np.bincount(topic, weights=votes)[topic]
     named = _has_any(papers, ours, rows) & _has_any(gold, theirs, gold_rows)
-    if (untold := named & (balance == 0) & ~weak).any():
-        weak[untold] = _ids_count_rows(papers)[rows[untold]]
+    if (undecided := named & (balance == 0) & ~weak).any():
+        weak[undecided] = _ids_count_rows(papers)[rows[undecided]]
     found: Flags = (votes < 0) | ((votes == 0) & (balance < weak))
     return found
 
 
 def telling_columns(records: pa.Table) -> list[str]:
-    """Those that can bear out an opaque id or refute it."""
+    """The columns that can confirm or refute an opaque id."""
     return [name for name in ("title", *TRUE_KINDS) if has_column(records, name)]
 
 
@@ -179,8 +178,8 @@ def _contradict(one: Evidence, other: Evidence) -> bool:
         return True
     if one.shares_an_id(other) and not one.is_unlike(other):
         return False
-    vouched = one.titles and other.titles and not one.is_unlike(other)
-    return not vouched and one.differs_in(other, *TRUE_KINDS)
+    titles_agree = one.titles and other.titles and not one.is_unlike(other)
+    return not titles_agree and one.differs_in(other, *TRUE_KINDS)
 
 
 def _differ(

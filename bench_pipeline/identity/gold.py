@@ -19,7 +19,7 @@ from bench_pipeline.arrays import (
     with_columns,
 )
 from bench_pipeline.errors import InputError
-from bench_pipeline.identity.answers import Answer, as_answered, with_answers
+from bench_pipeline.identity.answers import Answer, regrouped_by_answers, with_answers
 from bench_pipeline.identity.columns import (
     CONTAINER_DOI,
     PAPER_COLUMNS,
@@ -46,6 +46,7 @@ from bench_pipeline.identity.record_keys import identifier_in_key, record_keys
 from bench_pipeline.identity.titles import normalise_titles
 
 Warn = Callable[[str], None]
+KEEP_HIGHEST = "`conflicts: highest` under `gold`, or --conflicts highest"
 
 
 class MergedGold(NamedTuple):
@@ -90,14 +91,14 @@ def merge_gold_rows(
     names, precedence = _names(given)
     first = _joined_by_name(gold, first, topic, names)
     if answers:
-        gold, first = as_answered(gold, given, first, answers)
+        gold, first = regrouped_by_answers(gold, given, first, answers)
     if highest:
         grades = np.full(len(first), -np.inf)
         np.maximum.at(grades, first, whole(gold["grade"]).to_numpy())
         gold = with_columns(gold, grade=pa.array(grades[first]))
     _check_grades(gold, first, names)
     if warn:
-        _warn_of_lost_distinctions(gold, first, warn)
+        _warn_of_merged_rows(gold, first, warn)
         _warn_of_false_ids(gold, warn)
     heads = np.flatnonzero(first == np.arange(len(first)))
     papers = _merge_judgments(merge_records(gold, first), first).take(heads)
@@ -179,11 +180,11 @@ def _gold_ids(names: pa.Array, precedence: Ints, first: Ints, topic: Ints) -> pa
     if not names.null_count:
         return names
     seen: dict[int, int] = {}
-    stand_ins = []
+    placeholders = []
     for number in topic[heads][flags(names.is_null())].tolist():
         seen[number] = seen.get(number, 0) + 1
-        stand_ins.append(f"unidentified:{seen[number]}")
-    return pc.replace_with_mask(names, names.is_null(), pa.array(stand_ins))
+        placeholders.append(f"unidentified:{seen[number]}")
+    return pc.replace_with_mask(names, names.is_null(), pa.array(placeholders))
 
 
 def _merge_judgments(gold: pa.Table, first: Ints) -> pa.Table:
@@ -215,13 +216,12 @@ def _check_grades(gold: pa.Table, first: Ints, names: pa.Array) -> None:
     raise InputError(
         f"Topic '{gold['topic'][rows[0]].as_py()}' has two grades for one paper: {one}, and "
         f"{other}. Give both rows one grade or, if they are different papers, correct the "
-        f"identifier or title that they share. `conflicts: highest` under `gold`, or "
-        f"--conflicts highest, lets the highest grade win.{more}"
+        f"identifier or title that they share. {KEEP_HIGHEST}, lets the highest grade win.{more}"
     )
 
 
-def _warn_of_lost_distinctions(gold: pa.Table, first: Ints, warn: Warn) -> None:
-    """Merging two PMIDs or two studies changes a count that the user may know by heart."""
+def _warn_of_merged_rows(gold: pa.Table, first: Ints, warn: Warn) -> None:
+    """Merging two PMIDs or two studies changes a count that the user may have published."""
     if np.array_equal(first, np.arange(len(first))):
         return
     distinctions = {"PMIDs": tuple(identifiers_of(gold, "pmid"))}
@@ -237,7 +237,8 @@ def _warn_of_lost_distinctions(gold: pa.Table, first: Ints, warn: Warn) -> None:
             warn(
                 f"Gold rows with different {what} share an identifier or title, so they count as "
                 f"one paper, under the first: {shown}. Papers merged in this way: "
-                f"{len(np.unique(first[rows[differing]])):,}."
+                f"{len(np.unique(first[rows[differing]])):,}. If they are different papers, "
+                "correct the identifier or title that they share."
             )
 
 

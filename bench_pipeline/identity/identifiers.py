@@ -9,6 +9,8 @@ from bench_pipeline.errors import InputError, suggestion
 Kind = Literal["pmid", "doi", "arxiv", "pmcid", "corpus_id", "acl", "doc_id"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
 """In the order that matching tries them."""
+TRUE_KINDS = KINDS[:-1]
+"""Those that mean the same paper everywhere, as an opaque document id need not."""
 KIND_NAMES: dict[Kind, str] = {
     "pmid": "PMID",
     "doi": "DOI",

@@ -17,7 +17,7 @@ from bench_pipeline.strategies.tree import (
 Papers = frozenset[str]
 
 
-class Found(NamedTuple):
+class LineResult(NamedTuple):
     hits: int
     papers: Papers
 
@@ -47,12 +47,12 @@ def _chain(node: Node) -> Iterator[tuple[Node, bool]]:
 
 
 class Attribution:
-    def __init__(self, strategy: Strategy, answers: Mapping[str, Found]) -> None:
+    def __init__(self, strategy: Strategy, answers: Mapping[str, LineResult]) -> None:
         """`answers` has one for each of `queries_to_ask`, or at least for the lines in use."""
         self._strategy, self._answers = strategy, answers
         self._used = [line for line in strategy.lines if line.number in strategy.used]
 
-    def of_line(self, number: int) -> Found:
+    def of_line(self, number: int) -> LineResult:
         return self._answers[self._strategy.queries[number]]
 
     def _papers(self, node: Node) -> Papers:

@@ -7,7 +7,7 @@ from math import prod
 from lark import Token
 
 from bench_pipeline.strategies.ovid_limits import limits
-from bench_pipeline.strategies.ovid_terms import Tags, has_wildcard, heading, tags_of, term
+from bench_pipeline.strategies.ovid_terms import FieldTags, has_wildcard, heading, pubmed_tags, term
 from bench_pipeline.strategies.parsing import Parsed, line_range, parse
 from bench_pipeline.strategies.syntaxes import LINE_RANGE, OVID_FIELD, PUBMED_TAG, unquoted
 from bench_pipeline.strategies.tree import (
@@ -51,7 +51,10 @@ def read_line(text: str, spell_out: bool = True) -> Node:
     """`spell_out` lets `adj` become a list of phrases even where that repeats wildcards."""
     bare = unquoted(text)
     if tag := PUBMED_TAG.search(_NOTE.sub("", bare)):
-        raise Unreadable(f"{tag[0]} is PubMed's syntax, in a strategy that is otherwise Ovid's.")
+        raise Unreadable(
+            f"{tag[0]} is PubMed's syntax, in a strategy that is otherwise Ovid's. "
+            "Write every line in one syntax."
+        )
     if re.search(r"(?i)/freq\s*=", bare):
         raise Unreadable("PubMed cannot count how often a word occurs. Leave out /freq.")
     if re.match(r"(?i)from \d+ keep |\d+ use \w+$", text):
@@ -76,7 +79,7 @@ def _words(tree: Parsed) -> str:
     return " ".join(" ".join(_tokens(tree)).replace('"', "").split())
 
 
-def _translated(tree: Parsed, tags: Tags | None, spell_out: bool) -> Node:
+def _translated(tree: Parsed, tags: FieldTags | None, spell_out: bool) -> Node:
     """`tags` are those of a field that follows a bracket round it."""
     inner, tokens = _trees(tree), _tokens(tree)
     match tree.data:
@@ -86,15 +89,15 @@ def _translated(tree: Parsed, tags: Tags | None, spell_out: bool) -> Node:
             return heading(_words(inner[0]), re.findall(r"\w+", tokens[0]))
         case "fielded":
             fields = re.findall(r"\w+", tokens[0].lower())
-            return _translated(inner[0], tags_of(fields), spell_out)
+            return _translated(inner[0], pubmed_tags(fields), spell_out)
         case "words" if tags is None and re.fullmatch(r"#?\d{1,9}", " ".join(tokens)):
             return Reference(int(tokens[0].lstrip("#")))
         case "words" if tags is None and tokens[0].lower() == "exp":
-            raise Unreadable("a heading after `exp` must end in a slash.")
+            raise Unreadable("a heading after `exp` must end in a slash, as in `exp Zinc/`.")
         case "words":
-            return term(_words(tree), tags or tags_of(["mp"]))
+            return term(_words(tree), tags or pubmed_tags(["mp"]))
         case "near":
-            return _near(tree, tags or tags_of(["mp"]), spell_out)
+            return _near(tree, tags or pubmed_tags(["mp"]), spell_out)
     operators = [token.upper() for token in tokens]
     if "OR" in operators and set(operators[operators.index("OR") :]) != {"OR"}:
         raise Unreadable("`or` comes before `and` or `not`. Add brackets to say which is first.")
@@ -102,11 +105,11 @@ def _translated(tree: Parsed, tags: Tags | None, spell_out: bool) -> Node:
     return left_to_right(first, zip(operators, rest, strict=True))
 
 
-def _near(tree: Parsed, tags: Tags, spell_out: bool) -> Node:
+def _near(tree: Parsed, tags: FieldTags, spell_out: bool) -> Node:
     inner, gaps = _trees(tree), [token[3:] for token in _tokens(tree)]
     if inner[-1].data == "fielded":
         # In `a adj b.ti.` both words must be in the one field.
-        tags = tags_of(re.findall(r"\w+", _tokens(inner[-1])[0].lower()))
+        tags = pubmed_tags(re.findall(r"\w+", _tokens(inner[-1])[0].lower()))
         inner[-1] = _trees(inner[-1])[0]
     sides = [_choices(one) for one in inner]
     if 0 < prod(map(len, sides)) <= _MOST_PAIRS:

@@ -2,7 +2,7 @@
 
 import re
 
-from bench_pipeline.strategies.ovid_terms import OTHER_DATES
+from bench_pipeline.strategies.ovid_terms import DATE_TAGS, NARROWER_TYPES, OTHER_DATES
 from bench_pipeline.strategies.tree import Change, Node, Term, Unreadable, joined
 
 _LANGUAGES = (
@@ -20,7 +20,6 @@ _TERMS = {
     "male": "male[mh]",
     "abstracts": "hasabstract",
 }
-_DATE_TAGS = {"yr": "dp", "ed": "edat", "ez": "edat", "dt": "crdt"}
 _SPAN = re.compile(r"(yr|ed|ez|dt) ?= ?(\d{8}|\d{4})(?: ?- ?(\d{8}|\d{4}|current))?")
 
 
@@ -28,12 +27,12 @@ def limit(words: str) -> Node:
     text = " ".join(words.lower().replace('"', " ").split())
     if span := _SPAN.fullmatch(text):
         field, first, last = span.groups()
-        ends = (f'"{_day(end)}"[{_DATE_TAGS[field]}]' for end in (first, last or first))
+        ends = (f'"{_day(end)}"[{DATE_TAGS[field]}]' for end in (first, last or first))
         return Term(f"({' : '.join(ends)})", () if field == "yr" else (OTHER_DATES,))
     if language := re.fullmatch(rf"({_LANGUAGES})(?: language)?", text):
         return Term(f"{language[1]}[la]")
     if kind := re.fullmatch(rf"({_TYPES})([,/] ?all)?", text):
-        wider = Change("wider", "[pt] includes narrower publication types")
+        wider = Change("wider", NARROWER_TYPES)
         return Term(f'"{kind[1]}"[pt]', () if kind[2] else (wider,))
     if text in _TERMS:
         return Term(_TERMS[text])

@@ -7,6 +7,8 @@ from bench_pipeline.strategies.subheadings import subheading
 from bench_pipeline.strategies.tree import Change, Node, Term, Unreadable, joined
 
 SHORTEST_STEM = 4
+DATE_TAGS = {"ed": "edat", "ez": "edat", "dt": "crdt", "yr": "dp"}
+NARROWER_TYPES = "[pt] includes narrower publication types"
 OTHER_DATES = Change("mixed", "PubMed's entry dates are not Ovid's")
 
 _TEXT = {"ti", "ab", "tw", "kf", "kw"}
@@ -16,17 +18,16 @@ _WIDER = {
     "mp": ("tw", ".mp. becomes [tw], which also has subheadings and publication types"),
     "hw": ("tw", ".hw. becomes [tw], which also has titles and abstracts"),
     "af": ("all", ".af. becomes [all], which has more fields"),
-    "pt": ("pt", "[pt] includes narrower publication types"),
+    "pt": ("pt", NARROWER_TYPES),
     "fs": ("sh", "[sh] includes narrower subheadings"),
 }
-_DATES = {"ed": "edat", "ez": "edat", "dt": "crdt", "yr": "dp"}
 
-Tags = dict[str, tuple[Change, ...]]
+FieldTags = dict[str, tuple[Change, ...]]
 
 
-def tags_of(fields: Sequence[str]) -> Tags:
+def pubmed_tags(fields: Sequence[str]) -> FieldTags:
     """PubMed's tags for Ovid's fields."""
-    tags: Tags = {}
+    tags: FieldTags = {}
     text = _TEXT.intersection(fields)
     if text == {"ti"}:
         tags["ti"] = ()
@@ -39,7 +40,7 @@ def tags_of(fields: Sequence[str]) -> Tags:
     for field in (field for field in fields if field not in _TEXT):
         if field in _WIDER:
             tags[_WIDER[field][0]] = (Change("wider", _WIDER[field][1]),)
-        elif tag := _SAME.get(field) or _DATES.get(field):
+        elif tag := _SAME.get(field) or DATE_TAGS.get(field):
             tags[tag] = (OTHER_DATES,) if tag in ("edat", "crdt") else ()
         else:
             raise Unreadable(f"PubMed has no field like Ovid's .{field}. Use another, or drop it.")
@@ -48,14 +49,16 @@ def tags_of(fields: Sequence[str]) -> Tags:
     return tags
 
 
-def term(words: str, tags: Tags) -> Node:
+def term(words: str, tags: FieldTags) -> Node:
     return joined("OR", (_tagged(words, tag, changes) for tag, changes in tags.items()))
 
 
 def _tagged(words: str, tag: str, changes: tuple[Change, ...]) -> Term:
-    if tag in _DATES.values():
+    if tag in DATE_TAGS.values():
         if not (day := re.fullmatch(r"(\d{4})(\d\d)?(\d\d)?[*$]?", words)):
-            raise Unreadable(f"`{words}` is not a year, a month or a day.")
+            raise Unreadable(
+                f"`{words}` is not a year, a month or a day. Write it as 2018, 201802 or 20180214."
+            )
         return Term(f'"{"/".join(filter(None, day.groups()))}"[{tag}]', changes)
     if tag == "sh":
         words, merged = subheading(words)
@@ -97,7 +100,7 @@ def heading(words: str, codes: Sequence[str]) -> Node:
     assert parts
     explodes, is_major, name = parts.groups()
     if not name or has_wildcard(name):
-        raise Unreadable(f"`{words}/` is not a MeSH heading.")
+        raise Unreadable(f"`{words}/` is not a MeSH heading. Write it in full, with no wildcard.")
     tag = ("majr" if is_major else "mh") + ("" if explodes else ":noexp")
     if not codes:
         return Term(f'"{name}"[{tag}]')

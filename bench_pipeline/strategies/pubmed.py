@@ -60,7 +60,9 @@ def _chain(tree: Parsed, text: str, earlier: Collection[int]) -> Node:
             operator = child.upper()
             continue
         if operands and not operator and isinstance(operands[-1][1], Reference):
-            raise Unreadable("a line's number is followed by words, with no AND, OR or NOT.")
+            raise Unreadable(
+                "a line's number is followed by words, with no AND, OR or NOT. Add one."
+            )
         operands.append((operator or "AND", _unit(child, text, earlier)))
         operator = ""
     return left_to_right(operands[0][1], operands[1:])
@@ -72,7 +74,10 @@ def _unit(unit: Parsed | Token, text: str, earlier: Collection[int]) -> Node:
     written = " ".join(text[unit.meta.start_pos : unit.meta.end_pos].split())
     if unit.data == "term":
         if earlier and re.search(r"(?<!\w)#\s?\d", unquoted(written)):
-            raise Unreadable(f"`{written}` is neither a term nor a line's number alone.")
+            raise Unreadable(
+                f"`{written}` is neither a term nor a line's number alone. Put AND, OR or NOT "
+                "between them."
+            )
         if written.isdecimal() and int(written[:9]) in earlier:
             return Reference(int(written))
         return Term(f"({written})" if re.search(r"\]\s*:", written) else written)

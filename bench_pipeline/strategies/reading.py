@@ -39,9 +39,13 @@ def read_strategy(text: str) -> Strategy:
         return _single_query(text)
     texts, comments = split_lines(text)
     if not texts:
-        raise StrategyError(1, text.partition("\n")[0], "no search follows it.")
+        raise StrategyError(
+            1, text.partition("\n")[0], "no search follows it. Paste the whole strategy."
+        )
     if len(texts) > MOST_LINES:
-        raise StrategyError(max(texts), texts[max(texts)], f"the limit is {MOST_LINES:,} lines.")
+        raise StrategyError(
+            max(texts), texts[max(texts)], f"the limit is {MOST_LINES:,} lines. Combine some."
+        )
     _check_syntax(texts)
     for comment in comments:
         _check_syntax({min(texts): comment})
@@ -84,10 +88,16 @@ def _lines(texts: dict[int, str], read: Callable[[str, Collection[int]], Node]) 
         except Unreadable as why:
             raise StrategyError(number, text, str(why)) from None
         except RecursionError:
-            raise StrategyError(number, text, "its brackets are nested too deeply.") from None
+            raise StrategyError(
+                number, text, "its brackets are nested too deeply. Split it into several lines."
+            ) from None
         if unknown:
             why_not = "does not come before it" if unknown[0] in texts else "the strategy lacks"
-            raise StrategyError(number, text, f"it refers to line {unknown[0]}, which {why_not}.")
+            raise StrategyError(
+                number,
+                text,
+                f"it refers to line {unknown[0]}, which {why_not}. Correct the number.",
+            )
         lines[number] = Line(number, text, node)
     return tuple(lines.values())
 
@@ -97,7 +107,7 @@ def _depth(node: Node) -> int:
 
 
 def _single_query(text: str) -> Strategy:
-    """Split into its blocks. PubMed forgives much, so what cannot be split is one line."""
+    """Split into its blocks. What cannot be split is one line, since PubMed may accept it."""
     written = " ".join(text.split())
     node: Node = Term(written)
     with suppress(Unreadable, RecursionError):
@@ -105,7 +115,11 @@ def _single_query(text: str) -> Strategy:
         if len(re.findall(r"(?i)\b(?:and|not)\b", written)) <= _MOST_BLOCKS:
             node = pubmed.read_line(written, ())
     if missing := references(node):
-        raise StrategyError(1, written, f"it refers to line {missing[0]}, which the file lacks.")
+        raise StrategyError(
+            1,
+            written,
+            f"it refers to line {missing[0]}, which the file lacks. Paste the whole strategy.",
+        )
     is_list = isinstance(node, Group) and node.operator == "OR"
     if not isinstance(node, Group) or (is_list and all(isinstance(n, Term) for n in node.operands)):
         return Strategy("PubMed", (Line(1, written, node),), text)

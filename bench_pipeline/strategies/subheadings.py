@@ -36,5 +36,7 @@ def subheading(written: str) -> tuple[str, tuple[Change, ...]]:
                 f"MeSH has withdrawn the subheading {name} ({code}). Search the heading without it."
             )
     if len(key) == 2 and key not in _NAMES:
-        raise Unreadable(f"`{written}` is not the code of a current MeSH subheading.")
+        raise Unreadable(
+            f"`{written}` is not the code of a current MeSH subheading. Correct or remove it."
+        )
     return _NAMES.get(key, key), ()

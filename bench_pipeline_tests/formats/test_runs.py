@@ -3,9 +3,8 @@ import json
 import pytest
 
 from bench_pipeline.formats.notes import read_notes
-from bench_pipeline.formats.run import read_run
 from bench_pipeline.formats.tables.csv import COLUMNAR_FROM
-from bench_pipeline_tests.formats.writing import cells, refusal, write
+from bench_pipeline_tests.formats.writing import cells, read_run, refusal, write
 
 
 def run_in(folder, content, **options):

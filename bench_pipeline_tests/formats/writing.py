@@ -3,8 +3,10 @@
 import pytest
 
 from bench_pipeline.errors import InputError
+from bench_pipeline.formats.detection import read_records
 from bench_pipeline.formats.gold import read_gold
 from bench_pipeline.formats.read_options import ReadOptions
+from bench_pipeline.formats.run import run_of
 
 
 def write(folder, content, name="file"):
@@ -16,6 +18,10 @@ def write(folder, content, name="file"):
 
 def gold_in(folder, content, **options):
     return read_gold([write(folder, content)], ReadOptions(**options))
+
+
+def read_run(path, format=None, ids=None, encoding=None):
+    return run_of(read_records(path, "run", format, encoding), ids)
 
 
 def cells(table, *names):

@@ -15,7 +15,6 @@ import numpy as np
 import pyarrow as pa
 
 from bench_pipeline.arrays import with_columns
-from bench_pipeline.formats.run import read_run
 from bench_pipeline.identity.columns import papers_to_table, table_to_papers
 from bench_pipeline.identity.folded_titles import fold_title
 from bench_pipeline.identity.gold import merge_gold
@@ -23,6 +22,7 @@ from bench_pipeline.identity.paper import Paper, make_paper
 from bench_pipeline.identity.titles import normalise_title
 from bench_pipeline.scoring.rankings.pooling import rank_against_gold
 from bench_pipeline.scoring.review.of_pool import doubts
+from bench_pipeline_tests.formats.writing import read_run
 from bench_pipeline_tests.shared import shared
 
 EXPORTS = "*.ris", "*.csv", "*.nbib"

@@ -5,7 +5,7 @@ from functools import cache
 
 import pytest
 
-from bench_pipeline.strategies.attribution import Attribution, Found, queries_to_ask
+from bench_pipeline.strategies.attribution import Attribution, LineResult, queries_to_ask
 from bench_pipeline.strategies.reading import read_strategy
 from bench_pipeline_tests.stand_ins import Library
 from bench_pipeline_tests.stand_ins.boolean import Search
@@ -71,7 +71,7 @@ def test_the_answer_line_by_line_is_that_of_the_whole_query():
         text, sets = random_strategy(draw, find)
         strategy = read_strategy(text)
         assert [find(query) for query in strategy.queries.values()] == sets, text
-        answers = {q: Found(len(find(q)), find(q)) for q in queries_to_ask(strategy)}
+        answers = {q: LineResult(len(find(q)), find(q)) for q in queries_to_ask(strategy)}
         attribution = Attribution(strategy, answers)
         assert {paper for paper in every if not attribution.lost_at(paper)} == sets[-1], text
         for paper in every - sets[-1]:
@@ -84,6 +84,6 @@ def test_the_answer_line_by_line_is_that_of_the_whole_query():
 def test_alone_means_within_the_outermost_block():
     strategy = read_strategy("#1 a\n#2 b\n#3 #1 OR #2\n#4 #3 OR c\n#5 d\n#6 #4 AND #5")
     sets = {"a": "123", "b": "2", "c": "3", "d": "1"}
-    answers = {q: Found(1, frozenset(sets.get(q, "123"))) for q in queries_to_ask(strategy)}
+    answers = {q: LineResult(1, frozenset(sets.get(q, "123"))) for q in queries_to_ask(strategy)}
     attribution = Attribution(strategy, answers)
     assert [attribution.alone(n) for n in (1, 2, 5)] == [(4, {"1"}), (4, set()), None]

@@ -48,4 +48,6 @@ def _day(digits: str, path: Path) -> date:
     try:
         return date.fromisoformat(digits)
     except ValueError:
-        raise InputError(f"{path}: the date limit {digits} is not a day. Fix it.") from None
+        raise InputError(
+            f"{path}: the date limit {digits} is not a day. Write it as 20180214."
+        ) from None

@@ -17,14 +17,14 @@ from bench_pipeline.identity.paper import Paper, make_paper, unread_in
 
 
 def _year(value: object) -> int | None:
-    """A wild number is kept, for CitationValidity to count. `n.d.` and the like are no year."""
+    """Any number is kept, for CitationValidity to check. `n.d.` and the like are no year."""
     text = str(value).strip()
     if match := re.fullmatch(r"(-?[0-9]{1,9})(?:\.0)?", text):
         return int(match[1])
     return day.year if (day := earliest_day(text)) else None
 
 
-class _Open(BaseModel):
+class _AllowsOtherKeys(BaseModel):
     """Other projects keep their own keys in these files, so unknown ones are let through."""
 
     model_config = ConfigDict(
@@ -46,7 +46,7 @@ class _Open(BaseModel):
                 yield key, known
 
 
-class GoldenCandidate(_Open):
+class GoldenCandidate(_AllowsOtherKeys):
     title: str = Field("", description="The paper's identity where it has no identifier")
     relevance: int = Field(
         ge=0, le=2, description="2 highly relevant, 1 supporting, 0 a hard negative"
@@ -85,14 +85,14 @@ class GoldenCandidate(_Open):
                 yield f"{unread.field}: {unread.text}"
 
 
-class GoldenQuery(_Open):
+class GoldenQuery(_AllowsOtherKeys):
     id: str | None = Field(None, description="The topic's id; by default q1, q2 and so on")
     query: str
     domain: str | None = Field(None, description="Results are also cut by domain")
     candidates: list[GoldenCandidate] = Field(min_length=1)
 
 
-class GoldenSet(_Open):
+class GoldenSet(_AllowsOtherKeys):
     version: int = 1
     description: str | None = Field(None, description="Shown with every result")
     queries: list[GoldenQuery] = Field(min_length=1)
@@ -109,7 +109,9 @@ class GoldenSet(_Open):
         places: dict[str, int] = {}
         for place, topic in enumerate(self._ids(), 1):
             if (first := places.setdefault(topic, place)) != place:
-                raise ValueError(f"queries {first} and {place} both have the id {topic!r}")
+                raise ValueError(
+                    f"queries {first} and {place} both have the id {topic!r}. Change one"
+                )
         return self
 
     def _ids(self) -> list[str]:
@@ -119,7 +121,7 @@ class GoldenSet(_Open):
         return dict(zip(self._ids(), self.queries, strict=True))
 
     def warnings(self) -> list[str]:
-        """What was read past that the author probably meant to count."""
+        """What was ignored that the author probably meant to count."""
         misspelt: dict[tuple[str, str], str] = {}
         unusable = []
         for topic, query in self.topics().items():
@@ -127,7 +129,7 @@ class GoldenSet(_Open):
                 for pair in part.misspelt_keys():
                     misspelt.setdefault(pair, topic)
             unusable += [
-                f"Query {topic}: `{field}` is not an identifier, and was ignored."
+                f"Query {topic}: `{field}` is not an identifier, and was ignored. Fix or remove it."
                 for candidate in query.candidates
                 for field in candidate.unusable_identifiers()
             ]

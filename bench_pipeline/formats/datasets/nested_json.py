@@ -48,5 +48,7 @@ def read(file: DataFile, role: Role) -> Records:
 
 def _only(parts: Any, what: str, file: DataFile) -> Any:
     if not isinstance(parts, dict) or len(parts) != 1:
-        raise InputError(f"{file.path} is MTEB's, and has not exactly one {what}. Keep one.")
+        raise InputError(
+            f"{file.path} is an MTEB file that does not have exactly one {what}. Keep one."
+        )
     return next(iter(parts.values()))

@@ -4,9 +4,8 @@ import numpy as np
 import pyarrow as pa
 
 from bench_pipeline.arrays import Ints, encoded, first_with_key, paired, with_columns
-from bench_pipeline.formats.decisions.grades import HIGHEST
 from bench_pipeline.formats.records import shown
-from bench_pipeline.identity.gold import paper_of_each_row
+from bench_pipeline.identity.gold import KEEP_HIGHEST, paper_of_each_row
 from bench_pipeline.identity.identifiers import KINDS
 
 
@@ -19,7 +18,7 @@ def contradictions(judgments: pa.Table) -> list[str]:
             faults[rows[place]] = (
                 f"{one['origin']} gives {shown(one[kind])} the grade {one['grade']:g}, and "
                 f"{other['origin']} gives it {other['grade']:g} in the same topic. Keep one"
-                + ("." if faults else f", or let the highest grade win with {HIGHEST}.")
+                + ("." if faults else f", or let the highest grade win with {KEEP_HIGHEST}.")
             )
     return list(faults.values())
 

@@ -7,7 +7,7 @@ import pyarrow as pa
 from bench_pipeline.arrays import with_columns
 from bench_pipeline.formats.decisions.words import EXCLUDED, INCLUDED, decision_in
 from bench_pipeline.formats.records import Records
-from bench_pipeline.formats.tables.cell_values import NO, YES, distinct, folded
+from bench_pipeline.formats.tables.cell_values import NO, YES, distinct_texts, folded
 from bench_pipeline.formats.tables.column_names import plain_name
 from bench_pipeline.wording import Minor
 
@@ -23,7 +23,7 @@ def lists_exclusions(name: str) -> bool:
 
 def read_as_exclusions(records: Records, name: str) -> None:
     """An empty cell is a paper that stays, unless other cells say so of theirs."""
-    texts, codes = distinct(records, "grade")
+    texts, codes = distinct_texts(records, "grade")
     said = [_decision(folded(text)) if text else None for text in texts]
     empty = None if INCLUDED in said else INCLUDED
     grades = pa.array([word or empty for word in said], pa.string()).take(codes)

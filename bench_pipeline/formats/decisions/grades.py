@@ -12,13 +12,13 @@ from bench_pipeline.formats.decisions.words import DISPUTED, UNSCREENED, decisio
 from bench_pipeline.formats.mapped_columns import UNREAD
 from bench_pipeline.formats.read_options import ReadOptions
 from bench_pipeline.formats.records import Records
-from bench_pipeline.formats.tables.cell_values import distinct, numbers, rows_with
+from bench_pipeline.formats.tables.cell_values import distinct_texts, numbers, rows_with
 from bench_pipeline.formats.tables.column_names import how_to_map, meaning_of, plain_name
+from bench_pipeline.identity.gold import KEEP_HIGHEST
 from bench_pipeline.scoring.relevance import is_relevant
 from bench_pipeline.wording import Serious
 
-HIGHEST = "`conflicts: highest` under `gold`, or --conflicts highest"
-_HIGHEST_GRADE = 10
+_TOP_OF_A_SCALE = 10
 
 
 def grades_of(records: Records, usable: Flags, options: ReadOptions) -> Floats:
@@ -80,7 +80,7 @@ def _take_score(records: Records) -> bool:
         values = _numbers_in(records, column)
         is_export = "title" in records or "rank" in meanings.values()
         steps = values if is_export else values * 4
-        is_scale = bool((steps % 1 == 0).all() and (abs(values) <= _HIGHEST_GRADE).all())
+        is_scale = bool((steps % 1 == 0).all() and (abs(values) <= _TOP_OF_A_SCALE).all())
         is_qrels = plain_name(name) == "score" and "topic" in records and not is_export
         is_whole = not is_export and (values % 1 == 0).all()
         is_openalex = pc.any(pc.match_substring(records.text("id"), "openalex.org/")).as_py()
@@ -105,11 +105,14 @@ def _in_column(records: Records, usable: Flags) -> Floats:
     column = records.table["grade"]
     blank = np.asarray(column.is_null(nan_is_null=True))
     if blank.all():
-        records.warn(np.flatnonzero(usable), "no grade, so it counts as 1.")
+        records.warn(
+            np.flatnonzero(usable),
+            "no grade, so it counts as 1. Fill in the grades, or remove the column.",
+        )
         return np.ones(len(records))
     disputed = np.zeros(len(records), dtype=bool)
     if column.type == pa.string():
-        texts, codes = distinct(records, "grade")
+        texts, codes = distinct_texts(records, "grade")
         words = [text and (decision_in(text) or text) for text in texts]
         disputed[rows_with(codes, [at for at, word in enumerate(words) if word == DISPUTED])] = True
         decided = [None if word in (DISPUTED, UNSCREENED) else word for word in words]
@@ -122,11 +125,11 @@ def _in_column(records: Records, usable: Flags) -> Floats:
         records.warnings.append(
             Serious(
                 f"{records.where(rows)}: the reviewers disagree or said maybe, so it is unjudged "
-                f"and not relevant. Settle it, or let one vote to include win with {HIGHEST}."
+                f"and not relevant. Decide it, or let one vote to include win with {KEEP_HIGHEST}."
             )
         )
     records.warn(
         np.flatnonzero(blank & usable & ~disputed),
-        "no grade or decision, so it is unjudged and not relevant.",
+        "no grade or decision, so it is unjudged and not relevant. Fill it in once it is judged.",
     )
     return np.where(blank, np.nan, np.where(np.isfinite(grades), grades, 1.0))

@@ -7,7 +7,13 @@ from collections.abc import Iterator
 
 import pyarrow.compute as pc
 
-from bench_pipeline.formats.decisions.words import DISPUTED, EXCLUDED, INCLUDED, UNSCREENED
+from bench_pipeline.formats.decisions.words import (
+    DISPUTED,
+    EPPI_FLAGS,
+    EXCLUDED,
+    INCLUDED,
+    UNSCREENED,
+)
 from bench_pipeline.formats.mapped_columns import UNREAD
 from bench_pipeline.formats.records import Records
 
@@ -24,7 +30,6 @@ _SAID = {
     **dict.fromkeys(("maybe", "0"), DISPUTED),
 }
 _ASREVIEW = {"1": INCLUDED, "1.0": INCLUDED, "0": EXCLUDED, "0.0": EXCLUDED}
-_EPPI_FLAGS = {"I": INCLUDED, "E": EXCLUDED}
 _COVIDENCE_FILE = re.compile(r"review_[0-9]+_(excluded|irrelevant|screen|select)_")
 _COVIDENCE_REASON = r"(?m)(?:^|[;>] ?)Exclusion reason: ?\S"
 
@@ -110,7 +115,7 @@ def _covidence(records: Records) -> Votes | None:
 
 def _eppi_flags(records: Records) -> Votes | None:
     flags = records.text("eppi_flag").to_pylist() if "eppi_flag" in records else []
-    return [_votes([flag], _EPPI_FLAGS) for flag in flags]
+    return [_votes([flag], EPPI_FLAGS) for flag in flags]
 
 
 def _unread(records: Records) -> list[str]:

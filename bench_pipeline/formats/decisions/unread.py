@@ -9,7 +9,7 @@ from bench_pipeline.arrays import Flags, Floats
 from bench_pipeline.formats.decisions.words import EXCLUDED, INCLUDED, decision_in
 from bench_pipeline.formats.mapped_columns import UNREAD
 from bench_pipeline.formats.records import Records
-from bench_pipeline.formats.tables.cell_values import distinct
+from bench_pipeline.formats.tables.cell_values import distinct_texts
 from bench_pipeline.formats.tables.column_names import meaning_of, not_read, plain_name
 from bench_pipeline.scoring.relevance import is_relevant
 from bench_pipeline.wording import Serious
@@ -77,7 +77,7 @@ def _contradicts(records: Records, name: str, grades: Floats, min_grade: float) 
 
 def _said_no(records: Records, name: str) -> Flags:
     """The rows that the column would leave out, were it the grade."""
-    texts, codes = distinct(records, UNREAD + name)
+    texts, codes = distinct_texts(records, UNREAD + name)
     cells = [(text or "").casefold() for text in texts]
     said = [_decision(cell) if cell else None for cell in cells]
     filled = set(cells) - {""}

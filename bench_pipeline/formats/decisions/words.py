@@ -5,8 +5,9 @@ import re
 from bench_pipeline.formats.tables.cell_values import WORDS, folded
 
 INCLUDED, EXCLUDED, UNSCREENED, DISPUTED = "included", "excluded", "unscreened", "disputed"
+EPPI_FLAGS = {"I": INCLUDED, "E": EXCLUDED}
 
-_OPEN = re.compile(
+_UNDECIDED = re.compile(
     r"maybe|unsure|unclear|uncertain|undecided|pending|conflict|awaiting\b.*|duplicate"
     r"|un(?:screened|judged|rated|labell?ed)|not[ _](?:yet )?(?:screened|seen|judged|rated)"
 )
@@ -25,14 +26,14 @@ def decision_in(text: str) -> str | None:
     text = folded(text)
     if text == DISPUTED:
         return DISPUTED
-    if _OPEN.fullmatch(text):
+    if _UNDECIDED.fullmatch(text):
         return UNSCREENED
     if text in WORDS:
         return INCLUDED if WORDS[text] else EXCLUDED
     if _OUT.fullmatch(text):
         return EXCLUDED
     if answer := _ANSWERED.fullmatch(text):
-        if _OPEN.fullmatch(answer[1]):
+        if _UNDECIDED.fullmatch(answer[1]):
             return UNSCREENED
         if answer[1] in WORDS:
             return INCLUDED if WORDS[answer[1]] else EXCLUDED

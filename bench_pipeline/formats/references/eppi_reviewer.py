@@ -4,14 +4,19 @@ from collections.abc import Iterator
 from typing import Any
 
 from bench_pipeline.errors import InputError
-from bench_pipeline.formats.decisions.words import EXCLUDED, INCLUDED, UNSCREENED, decision_in
+from bench_pipeline.formats.decisions.words import (
+    EPPI_FLAGS,
+    EXCLUDED,
+    INCLUDED,
+    UNSCREENED,
+    decision_in,
+)
 from bench_pipeline.formats.opening import DataFile, read_utf8
 from bench_pipeline.formats.records import Records, Role, records_of
 from bench_pipeline.formats.references.tagged import MAX_BYTES
 from bench_pipeline.formats.tables.jsonl import parse_json
 
 _FIELDS = {"title": "Title", "doi": "DOI", "url": "URL", "year": "Year", "abstract": "Abstract"}
-_FLAGS = {"I": INCLUDED, "E": EXCLUDED}
 
 
 def read(file: DataFile, role: Role) -> Records:
@@ -47,7 +52,7 @@ def _codes(parent: dict[str, Any]) -> Iterator[tuple[int, str | None]]:
 def _decision(flag: str, codes: set[str | None], is_screened: bool) -> str:
     """A record that passed one stage and failed the next has both codes."""
     if flag != "I":
-        return _FLAGS.get(flag, UNSCREENED)
+        return EPPI_FLAGS.get(flag, UNSCREENED)
     if EXCLUDED in codes:
         return EXCLUDED
     return INCLUDED if INCLUDED in codes or not is_screened else UNSCREENED

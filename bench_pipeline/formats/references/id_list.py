@@ -64,7 +64,10 @@ def read(file: DataFile, role: Role) -> Records:
     records = records_of(path, ((line, {"id": text}) for line, text in listed))
     if heading:
         where = place(path, [line for line, _ in heading])
-        records.warnings.append(f"{where}: {shown(heading[0][1])} was taken for a heading.")
+        records.warnings.append(
+            f"{where}: {shown(heading[0][1])} was taken for a heading. If it is a paper, "
+            "give its PMID or DOI."
+        )
     if others := [row for row, (_, text) in enumerate(listed) if not is_identifier(text)]:
         records.fault(
             others,

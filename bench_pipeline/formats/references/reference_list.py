@@ -17,6 +17,7 @@ _PMID = re.compile(
 _TREC_LINE = re.compile(r"\s*\S+ +Q?0 +\S+ +-?[0-9]")
 _PMCID = re.compile(r"\bPMC[0-9]+")
 _ARXIV = re.compile(r"(?i)arxiv(?::|\.org/abs/) ?([0-9]{4}\.[0-9]{4,5})")
+CITED_YEAR = re.compile(r"\((?:19|20)[0-9]{2}[a-z]?\)|\. (?:19|20)[0-9]{2}[^.;]{0,8};")
 _YEAR = re.compile(r"[\s(](?:19|20)[0-9]{2}[a-z]?(?:[\s).,;:]|$)")
 _AUTHOR_YEAR = re.compile(r"[^\W\d_]{2}[^\d]{0,200} \(?(?:19|20)[0-9]{2}[a-z]?\b")
 # After the year in APA and Harvard style, and after the authors in Vancouver's.
@@ -56,7 +57,12 @@ def read(file: DataFile, role: Role) -> Records:
     )
     if headings := sorted(set(entries) - set(cited)):
         where = place(file.path, [line for line, _ in headings])
-        records.warnings.append(Minor(f"{where}: {shown(headings[0][1])} was taken for a heading."))
+        records.warnings.append(
+            Minor(
+                f"{where}: {shown(headings[0][1])} was taken for a heading. If it is a paper, "
+                "give its PMID or DOI."
+            )
+        )
     return records
 
 
@@ -98,7 +104,7 @@ def _joined(lines: list[str], starts: list[int]) -> list[Entry]:
 
 
 def _is_one(text: str) -> bool:
-    years = len(re.findall(r"\((?:19|20)[0-9]{2}[a-z]?\)|\. (?:19|20)[0-9]{2}[^.;]{0,8};", text))
+    years = len(CITED_YEAR.findall(text))
     return max(len(_DOI.findall(text)), len(_PMID.findall(text)), years) < 2
 
 

@@ -7,6 +7,7 @@ from bench_pipeline.formats.opening import DataFile, read_text
 from bench_pipeline.formats.records import Records, Role
 from bench_pipeline.formats.references.pmids import pmid_of
 from bench_pipeline.formats.references.tagged import (
+    CUT_SHORT,
     MAX_BYTES,
     Tags,
     every,
@@ -34,7 +35,7 @@ def read(file: DataFile, role: Role) -> Records:
     else:
         records = records_of_tags(file, role, tagged, row, _OWN)
     if tagged and not _END.search(text.split("\n", tagged[-1][0])[-1]):
-        records.warn([len(tagged) - 1], "the last record has no end. The file may be cut short.")
+        records.warn([len(tagged) - 1], CUT_SHORT)
     return records
 
 

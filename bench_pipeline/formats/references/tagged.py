@@ -8,6 +8,7 @@ from bench_pipeline.formats.opening import DataFile
 from bench_pipeline.formats.records import Records, Role, records_of
 
 MAX_BYTES = 1_000_000_000
+CUT_SHORT = "the last record has no end. The file may be cut short, so export it again."
 
 Tags = dict[str, list[str]]
 
@@ -24,21 +25,21 @@ def tagged_records(
 
     A record has each tag of `once` only once, so the second starts the next record.
     """
-    start, is_parted = 0, False
+    start, after_empty_line = 0, False
     record: Tags = {}
     values: list[str] = []
     for number, line in enumerate(text.split("\n"), 1):
         match = tag_line.match(line)
         if not match:
-            is_parted = at_empty_lines and not line.strip()
+            after_empty_line = at_empty_lines and not line.strip()
             if record and line.strip():
                 values[-1] += f"\n{line.strip()}"
             continue
         tag = match[1].upper()
-        if record and (tag == closes or is_parted or (tag in once and tag in record)):
+        if record and (tag == closes or after_empty_line or (tag in once and tag in record)):
             yield start, record
             record = {}
-        is_parted = False
+        after_empty_line = False
         if tag != closes:
             start = start if record else number
             values = record.setdefault(tag, [])

@@ -6,6 +6,7 @@ from bench_pipeline.formats.opening import DataFile, read_text
 from bench_pipeline.formats.records import Records, Role
 from bench_pipeline.formats.references import ris
 from bench_pipeline.formats.references.tagged import (
+    CUT_SHORT,
     MAX_BYTES,
     Tags,
     first,
@@ -23,7 +24,7 @@ def read(file: DataFile, role: Role) -> Records:
     text = _OF_THE_FILE.sub("", read_text(file, MAX_BYTES))
     records = records_of_tags(file, role, list(tagged_records(text, _TAG, {"PT"}, "ER")), _row)
     if len(records) and not text.rstrip().endswith("\nER"):
-        records.warn([len(records) - 1], "the last record has no end. The file may be cut short.")
+        records.warn([len(records) - 1], CUT_SHORT)
     return records
 
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from bench_pipeline.formats.tables.column_names import header_strength, meaning_of
 
-Row = dict[str, Any]
+JsonObject = dict[str, Any]
 
 _LISTS = ("data", "results", "records", "papers", "items", "hits", "works", "recommendedPapers")
 _EXTERNAL_IDS = {
@@ -22,7 +22,7 @@ NESTING_KEYS = frozenset(
 """A row with none of these is flat already."""
 
 
-def flat_rows(value: Row) -> Iterator[Row]:
+def flat_rows(value: JsonObject) -> Iterator[JsonObject]:
     """A page of results gives a row for each, with the page's topic or query if it has one."""
     lists = [value[key] for key in _LISTS if isinstance(value.get(key), list)]
     is_page = len(lists) == 1 and all(isinstance(row, dict) for row in lists[0])
@@ -37,7 +37,7 @@ def flat_rows(value: Row) -> Iterator[Row]:
         yield _flat(value)
 
 
-def _flat(row: Row) -> Row:
+def _flat(row: JsonObject) -> JsonObject:
     if isinstance(paper := row.get("citedPaper") or row.get("citingPaper"), dict):
         row = paper
     if isinstance(ids := row.get("externalIds") or row.get("externalids"), dict):
@@ -63,7 +63,7 @@ def _flat(row: Row) -> Row:
     return row
 
 
-def _filled(row: Row, found: Row) -> Row:
+def _filled(row: JsonObject, found: JsonObject) -> JsonObject:
     """What the row itself says under any name stands."""
     said = {meaning_of(key) for key, value in row.items() if value is not None}
     new = {key: value for key, value in found.items() if value and meaning_of(key) not in said}
@@ -71,7 +71,7 @@ def _filled(row: Row, found: Row) -> Row:
     return {key: value for key, value in row.items() if meaning_of(key) not in meanings} | new
 
 
-def _object(value: object) -> Row:
+def _object(value: object) -> JsonObject:
     return value if isinstance(value, dict) else {}
 
 
@@ -82,7 +82,7 @@ def _first(values: object, *keys: str) -> object:
     return found
 
 
-def _abstract(places: Row) -> str:
+def _abstract(places: JsonObject) -> str:
     words = [
         (place, word)
         for word, at in places.items()

@@ -24,7 +24,7 @@ _NUMBER = re.compile(r"[-+]?(?:(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:e[-+]?[0-9]+)?|inf
 _GROUPED_DECIMAL = re.compile(rf"({GROUPED.pattern})(?!\2)[.,]([0-9]+)".replace(r"\1", r"\2"))
 
 
-def distinct(records: Records, name: str) -> tuple[list[str | None], np.ndarray]:
+def distinct_texts(records: Records, name: str) -> tuple[list[str | None], np.ndarray]:
     """A column's distinct texts, and for each row the place of its own among them."""
     column = records.text(name)
     codes, firsts = encoded(column)
@@ -51,7 +51,7 @@ def numbers(records: Records, name: str, *, whole: bool = False, words: bool = F
             return values
     except pa.ArrowInvalid:
         pass
-    texts, codes = distinct(records, name)
+    texts, codes = distinct_texts(records, name)
     plain = [folded(text or "").replace("−", "-").lstrip("'") for text in texts]
     plain = list(map(ungrouped, plain)) if whole else list(_with_points(plain, records, name))
     known = WORDS if words else {}
@@ -87,7 +87,7 @@ def _with_points(texts: list[str], records: Records, name: str) -> Iterator[str]
             yield text.replace(",", ".")
 
 
-def topics_of(records: Records) -> pa.ChunkedArray:
+def topic_column(records: Records) -> pa.ChunkedArray:
     """Each row's topic. Where a table has questions and no ids, a question is its own id."""
     topics = without_point_zero(records.text("topic"))
     topics = records.text("query") if topics.null_count == len(topics) else topics

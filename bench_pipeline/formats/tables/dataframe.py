@@ -11,13 +11,12 @@ from bench_pipeline.errors import InputError
 from bench_pipeline.formats.mapped_columns import Columns
 from bench_pipeline.formats.opening import DataFile
 from bench_pipeline.formats.records import Records, Role, Topic, text_array
+from bench_pipeline.formats.shared_steps import check_columns, postprocess
 from bench_pipeline.formats.tables.column_names import (
     choose_columns,
-    standard_table,
     unread_column_warnings,
 )
-from bench_pipeline.formats.tables.finishing import check_columns, finished
-from bench_pipeline.formats.tables.parquet import plain_column
+from bench_pipeline.formats.tables.typed_columns import typed_table
 
 
 def records_in(data: object, role: Role, name: str, columns: Columns | None = None) -> Records:
@@ -25,7 +24,7 @@ def records_in(data: object, role: Role, name: str, columns: Columns | None = No
     if isinstance(data, pd.DataFrame):
         file = DataFile(Path(name), columns=columns or {})
         check_columns(file, role)
-        return finished(_of_frame(data, role, file), file)
+        return postprocess(_of_frame(data, role, file), file)
     if isinstance(data, Mapping):
         return _of_dict(data, role, Path(name))
     raise InputError(f"{name} is a {type(data).__name__}. Give a path, a DataFrame or a dict.")
@@ -34,16 +33,9 @@ def records_in(data: object, role: Role, name: str, columns: Columns | None = No
 def _of_frame(frame: pd.DataFrame, role: Role, file: DataFile) -> Records:
     if any(level and level not in frame.columns for level in frame.index.names):
         frame = frame.reset_index()
-    chosen = choose_columns(list(frame.columns), role, file)
-    columns = {
-        place: plain_column(_column(frame.iloc[:, place]), field)
-        for field, places in chosen.items()
-        for place in places
-    }
-    table, warnings = (
-        standard_table(chosen, columns),
-        unread_column_warnings(list(frame.columns), role, file),
-    )
+    names = list(frame.columns)
+    table = typed_table(choose_columns(names, role, file), lambda at: _column(frame.iloc[:, at]))
+    warnings = unread_column_warnings(names, role, file)
     return Records(file.path, table, lambda: range(1, len(frame) + 1), "row", warnings=warnings)
 
 

@@ -29,6 +29,7 @@ from bench_pipeline.formats.tables.column_names import (
 )
 from bench_pipeline.formats.tables.csv import COLUMNAR_FROM
 from bench_pipeline.formats.tables.topic_rows import one_topic_a_row
+from bench_pipeline.formats.tables.typed_columns import typed_table
 
 _BATCH = 4_000
 _OPEN_LINE = re.compile(rb"\s*\{(?:[^\n]*[{\[,:])?[ \t]*\n")
@@ -94,16 +95,8 @@ def read(file: DataFile, role: Role) -> Records:
     flat = _flat_table(file) if role == "run" and path.stat().st_size >= COLUMNAR_FROM else None
     if flat is None:
         return _by_row(file, role)
-    from bench_pipeline.formats.tables.parquet import plain_column
-
-    names = flat.column_names
-    chosen = choose_columns(names, role, file)
-    columns = {
-        place: plain_column(flat.column(place), field)
-        for field, places in chosen.items()
-        for place in places
-    }
-    table, warnings = standard_table(chosen, columns), unread_column_warnings(names, role, file)
+    table = typed_table(choose_columns(flat.column_names, role, file), flat.column)
+    warnings = unread_column_warnings(flat.column_names, role, file)
     return Records(path, table, lambda: _by_row(file, role).lines, warnings=warnings)
 
 

@@ -5,24 +5,22 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import pyarrow as pa
-import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from bench_pipeline.errors import InputError
 from bench_pipeline.formats.mapped_columns import UNREAD
 from bench_pipeline.formats.opening import MAX_BYTES, DataFile, read_bytes, read_head
-from bench_pipeline.formats.records import Records, Role, text_array
+from bench_pipeline.formats.records import Records, Role
 from bench_pipeline.formats.tables.column_names import (
     DETAILS,
     LIST_OF_PAPERS,
     choose_columns,
     plain_name,
-    standard_table,
     unread_column_warnings,
 )
+from bench_pipeline.formats.tables.typed_columns import typed_table
 
 MAX_ROWS = 100_000_000
-_NUMBERS = ("rank", "score", "grade")
 
 
 @contextmanager
@@ -63,13 +61,10 @@ def read(file: DataFile, role: Role) -> Records:
             for field, places in choose_columns(names, role, file).items()
             if not _is_bulky(field, parquet.schema_arrow.field(places[0]).type)
         }
-        fields = {place: field for field, places in chosen.items() for place in places}
-        stored = read_columns(parquet, [names[place] for place in fields], path)
-        columns = {
-            place: plain_column(stored[names[place]], field) for place, field in fields.items()
-        }
-    rows = range(1, stored.num_rows + 1)
-    table, warnings = standard_table(chosen, columns), unread_column_warnings(names, role, file)
+        used = dict.fromkeys(names[place] for places in chosen.values() for place in places)
+        stored = read_columns(parquet, list(used), path)
+        table = typed_table(chosen, lambda place: stored[names[place]])
+    rows, warnings = range(1, stored.num_rows + 1), unread_column_warnings(names, role, file)
     return Records(path, table, lambda: rows, "row", warnings=warnings)
 
 
@@ -79,17 +74,3 @@ def _is_bulky(field: str, kind: pa.DataType) -> bool:
     return (
         (field.startswith(UNREAD) or field in DETAILS) and pa.types.is_nested(kind) and not is_list
     )
-
-
-def plain_column(column: pa.ChunkedArray, field: str) -> pa.Array | pa.ChunkedArray:
-    numeric = pa.types.is_integer(column.type) or pa.types.is_floating(column.type)
-    if numeric and (field in _NUMBERS or field.startswith(UNREAD)):
-        return column
-    if field.startswith(UNREAD) and not pa.types.is_string(column.type):
-        return text_array(column.to_pylist())
-    if pa.types.is_float32(column.type) and (pc.max(column).as_py() or 0) >= 2**24:
-        # Single precision has rounded these ids, so they are shown as the damage that they are.
-        return text_array([value and f"{value:E}" for value in column.to_pylist()])
-    if pa.types.is_floating(column.type) or pa.types.is_nested(column.type):
-        return text_array(column.to_pylist())
-    return column.cast(pa.string())

@@ -27,7 +27,7 @@ def records_under(
     role: Role,
     unit: str = "line",
 ) -> Records:
-    """Empty rows, comments and repeats of the header are passed over. All else is a record."""
+    """Empty rows, comments and repeats of the header are skipped. All else is a record."""
     path, chosen = file.path, choose_columns(header, role, file)
     values: dict[int, list[str]] = {at: [] for places in chosen.values() for at in places}
     read = {field: places for field, places in chosen.items() if not field.startswith(UNREAD)}
@@ -63,7 +63,11 @@ def records_under(
         f"more cells than the header's {width}, so the columns may have shifted. Put quotes around "
         "a cell that holds the separator.",
     )
-    records.warn(short, f"fewer cells than the header's {width}. The last were taken as empty.")
+    records.warn(
+        short,
+        f"fewer cells than the header's {width}. The last were taken as empty. "
+        "Check that no separator is missing.",
+    )
     return records
 
 

@@ -7,7 +7,7 @@ from functools import cached_property
 from bench_pipeline.pipeline.strategies.asking import IDS_ALONE, Trial, askable
 from bench_pipeline.pipeline.strategies.trials import KnownPaper
 from bench_pipeline.scoring.series import Row
-from bench_pipeline.strategies.attribution import Attribution, Found
+from bench_pipeline.strategies.attribution import Attribution, LineResult
 from bench_pipeline.strategies.tree import Line, references, spelled
 from bench_pipeline.strategies.vocabulary import Vocabulary, title_words
 
@@ -21,7 +21,7 @@ class Findings:
         self._relevant = [paper.row["gold_id"] for paper in papers if paper.is_relevant]
         self._ids = trial.answers.get(IDS_ALONE, {"asked": [], "found": []})
         self._found = {
-            term: Found(row["hits"], self._gold_ids(row["found"]))
+            term: LineResult(row["hits"], self._gold_ids(row["found"]))
             for term, row in trial.answers.items()
             if term != IDS_ALONE
         }

@@ -17,10 +17,10 @@ from bench_pipeline.identity.columns import (
     titles_of,
     years_of,
 )
-from bench_pipeline.identity.false_ids import TRUE_KINDS, Evidence, evidence_of
+from bench_pipeline.identity.false_ids import Evidence, evidence_of
 from bench_pipeline.identity.folded_titles import fold_title, with_unmarked
 from bench_pipeline.identity.grouping import MOST_YEARS_APART
-from bench_pipeline.identity.identifiers import KINDS
+from bench_pipeline.identity.identifiers import KINDS, TRUE_KINDS
 from bench_pipeline.identity.likeness import numbered_apart, related
 from bench_pipeline.identity.matching import answered, sharing
 from bench_pipeline.identity.record_keys import NOT_SAME_AS, SAME_AS

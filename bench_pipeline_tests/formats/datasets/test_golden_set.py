@@ -54,7 +54,7 @@ def test_a_file_from_elsewhere_loads_as_it_is(tmp_path, encoding):
 def test_what_is_read_past_by_mistake_is_reported(tmp_path):
     golden = read(tmp_path, ONE % "title: a, relevance: 1, abstarct: b, arxiv: 2101.1")
     assert golden.warnings() == [
-        "Query q1: `arxiv: 2101.1` is not an identifier, and was ignored.",
+        "Query q1: `arxiv: 2101.1` is not an identifier, and was ignored. Fix or remove it.",
         "The key `abstarct` (first in query q1) was ignored. Did you mean `abstract`?",
     ]
 

@@ -4,8 +4,7 @@ import pytest
 
 from bench_pipeline import score
 from bench_pipeline.formats.corpus import read_corpus
-from bench_pipeline.formats.run import read_run
-from bench_pipeline_tests.formats.writing import cells, gold_in, refusal, write
+from bench_pipeline_tests.formats.writing import cells, gold_in, read_run, refusal, write
 
 QRELS = {"7": {"m": 2, "n": 0}, "8": {"o": 1}}
 RUN = {"7": {"m": 0.25, "n": 1e3}, "8": {"p": -1, "q": -2, "r": -3, "o": -4}}

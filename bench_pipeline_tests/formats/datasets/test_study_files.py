@@ -11,9 +11,8 @@ from bench_pipeline.formats.corpus import read_corpus
 from bench_pipeline.formats.gold import read_gold
 from bench_pipeline.formats.read_options import ReadOptions
 from bench_pipeline.formats.records import Topic
-from bench_pipeline.formats.run import read_run
 from bench_pipeline.formats.topics import read_topics
-from bench_pipeline_tests.formats.writing import cells, gold_in, refusal, write
+from bench_pipeline_tests.formats.writing import cells, gold_in, read_run, refusal, write
 from bench_pipeline_tests.shared import shared
 
 

@@ -6,8 +6,7 @@ import pytest
 
 from bench_pipeline.formats.gold import read_gold
 from bench_pipeline.formats.read_options import ReadOptions
-from bench_pipeline.formats.run import read_run
-from bench_pipeline_tests.formats.writing import cells, gold_in, refusal
+from bench_pipeline_tests.formats.writing import cells, gold_in, read_run, refusal
 from bench_pipeline_tests.shared import shared
 
 # Records, then how many have a PMID, a DOI and a PMCID: counted in the files with grep.

@@ -7,8 +7,7 @@ import pytest
 import xlwt
 
 from bench_pipeline.formats.detection import read_records
-from bench_pipeline.formats.run import read_run
-from bench_pipeline_tests.formats.writing import cells, gold_in, refusal, write
+from bench_pipeline_tests.formats.writing import cells, gold_in, read_run, refusal, write
 
 FIG, SLOE = "Fig leaves for night cramps", "Sloe jam in hay fever"
 EXPECTED = [("31000001", "10.5555/fig", FIG, 2012), (None, None, SLOE, 2013)]

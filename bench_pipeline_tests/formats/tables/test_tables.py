@@ -12,8 +12,7 @@ from hypothesis import strategies as st
 
 from bench_pipeline.errors import InputError
 from bench_pipeline.formats.gold import read_gold
-from bench_pipeline.formats.run import read_run
-from bench_pipeline_tests.formats.writing import cells, gold_in, refusal, write
+from bench_pipeline_tests.formats.writing import cells, gold_in, read_run, refusal, write
 
 CLEAN = "topic,pmid,title,year,grade\nt1,12345678,Café study,2014,2\nt1,99,Second,2009,0.5\n"
 EXPECTED = [
@@ -100,7 +99,10 @@ def test_a_table_reads_the_same_however_it_was_saved(tmp_path, saved):
         ("pmid,grade\n1,inf\n", "line 2: the grade is infinite"),
         ("pmid;grade\n1;1,234\n2;2\n", "decimal comma or a thousands separator"),
         ("pmid,cutoff\n1,03/04/2018\n", "line 2: '03/04/2018' is ambiguous"),
-        ("pmid,cutoff\n1,2018\n2,2019\n", "line 3: the topic already has the cutoff 2018"),
+        (
+            "pmid,cutoff\n1,2018\n2,2019\n",
+            "line 3: the cutoff is 2019, but the topic already has the cutoff 2018",
+        ),
         ("title,pmid\nZinc, part I,1\n", "line 2: more cells than the header's 2"),
         ('pmid,title\n1,"Open\n2,Swallowed\n3,"Third"\n', "line 2: a quote is opened"),
         ('pmid,title\n1,One\n2,"Cut sh', "line 3: a quote is opened"),

@@ -3,11 +3,10 @@
 import pyarrow as pa
 
 from bench_pipeline.arrays import with_columns
-from bench_pipeline.formats.run import read_run
 from bench_pipeline.identity.record_keys import NOT_SAME_AS, SAME_AS
 from bench_pipeline.identity.tiers import TIERS
 from bench_pipeline.pipeline.tracing.lists import listed_rows
-from bench_pipeline_tests.formats.writing import write
+from bench_pipeline_tests.formats.writing import read_run, write
 
 OATS, RYE = "Oat bran for leg cramp", "Rye bread in heartburn"
 

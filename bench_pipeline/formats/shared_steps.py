@@ -1,4 +1,4 @@
-"""What is done to the records of every format, before and after its reader."""
+"""The steps that every format shares, before and after its own reader."""
 
 import re
 from pathlib import Path
@@ -7,9 +7,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from bench_pipeline.arrays import with_columns
-from bench_pipeline.errors import InputError
+from bench_pipeline.errors import InputError, suggestion
 from bench_pipeline.formats.garbled import warn_of_garbled_titles
-from bench_pipeline.formats.mapped_columns import check_fields, mapped
+from bench_pipeline.formats.mapped_columns import mapped
 from bench_pipeline.formats.opening import DataFile
 from bench_pipeline.formats.records import Records, Role
 from bench_pipeline.formats.references.pmids import pmid_in_accession, pmid_in_links
@@ -18,7 +18,13 @@ from bench_pipeline.formats.tables.topic_rows import refuse_topic_rows
 
 
 def check_columns(file: DataFile, role: Role) -> None:
-    check_fields(file.columns, [*FIELDS[role], *(["tags"] if role == "gold" else [])], role)
+    known = [*FIELDS[role], *(["tags"] if role == "gold" else [])]
+    for field in file.columns:
+        if field not in known:
+            raise InputError(
+                f"`columns` names '{field}', which a {role} does not have. The standard name goes "
+                f"first, as in grade=Decision. {suggestion(field, known)}"
+            )
 
 
 def cannot_be_mapped(path: Path) -> InputError:
@@ -27,7 +33,7 @@ def cannot_be_mapped(path: Path) -> InputError:
     )
 
 
-def finished(records: Records, file: DataFile) -> Records:
+def postprocess(records: Records, file: DataFile) -> Records:
     records.mapped = mapped(file.columns)
     if len(records) and any(
         name and field not in records for field, name in records.mapped.items()
