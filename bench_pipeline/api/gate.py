@@ -41,7 +41,7 @@ def run_gate(
             f"{name} has no gold, and the gate does not move with judgments. To freeze them, "
             "copy their topics, papers and final grades into a file, and name it under `gold`."
         )
-    apart = project.apart(project.gates / name / _new_folder())
+    apart = project.with_storage(project.gates / name / _new_folder())
     partition = lake_of(apart).partition(name, today())
     systems = list(dict.fromkeys(options.systems or project.benchmark(name).systems))
     if against and not _DATE.fullmatch(against):

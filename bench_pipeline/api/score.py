@@ -8,9 +8,9 @@ from pathlib import Path
 
 from bench_pipeline.api.score_request import Data, ScoreRequest, named_runs, source_of
 from bench_pipeline.api.trec_text import judge_trec_text
-from bench_pipeline.errors import InputError, suggestion
+from bench_pipeline.errors import InputError
 from bench_pipeline.formats.mapped_columns import Columns, is_highest
-from bench_pipeline.identity.identifiers import KINDS, Kind
+from bench_pipeline.identity.identifiers import Kind, read_kind
 from bench_pipeline.scoring.comparisons import check_focus
 from bench_pipeline.scoring.evaluation import evaluate
 from bench_pipeline.scoring.measures.conventions import convention_named
@@ -89,7 +89,8 @@ def score(
     asked = parse_measures(map(str, names), rules)
     if not asked:
         raise InputError("No measure was asked for. Name one, such as nDCG@10.")
-    _check(ids, min_grade, depth, min_fill, ranked)
+    ids = None if ids is None else read_kind(ids)
+    _check(min_grade, depth, min_fill, ranked)
     _check_encoding(encoding)
     request = ScoreRequest(
         source_of(gold), named_runs(runs), rules.order, ids, min_grade, depth, encoding
@@ -146,11 +147,7 @@ def _check_encoding(encoding: str | None) -> None:
         raise InputError(f"{error}.") from None
 
 
-def _check(
-    ids: str | None, min_grade: float, depth: int | None, min_fill: float, ranked: bool
-) -> None:
-    if ids is not None and ids not in KINDS:
-        raise InputError(f"There is no kind of id '{ids}'. {suggestion(ids, KINDS)}")
+def _check(min_grade: float, depth: int | None, min_fill: float, ranked: bool) -> None:
     if not math.isfinite(min_grade):
         raise InputError(f"`min_grade` must be a number such as 2; got {min_grade}.")
     if depth is not None and depth < 1:

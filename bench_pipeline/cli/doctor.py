@@ -47,7 +47,7 @@ def _configured(project: "Project") -> list[str]:
     from bench_pipeline.config.yaml_file import load_model
     from bench_pipeline.errors import InputError
 
-    path = project.data / "systems.yaml"
+    path = project.systems_path
     if path.exists() and (systems := load_model(SystemsFile, path).systems):
         return project.configurations(systems)
     raise InputError(

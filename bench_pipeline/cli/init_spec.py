@@ -64,7 +64,7 @@ def create_spec(project: Project, request: InitRequest) -> list[str]:
     _write_new(target, spec_text(request, project.specs, topics, sets, strategies))
     if all_systems:
         save_systems(project, all_systems)
-        said.append(f"Put {', '.join(systems)} in {project.data / 'systems.yaml'}")
+        said.append(f"Put {', '.join(systems)} in {project.systems_path}")
     said.append(f"Wrote {target}" + (", which replaces the built-in one." if known else ""))
     return [*said, *_next_steps(project, request, gold, has_questions(topics))]
 

@@ -26,13 +26,13 @@ def free_name(
             return name
     raise InputError(
         f"There are already other systems named '{wanted}' and '{name}'. Choose another name, or "
-        f"take them out of {project.data / 'systems.yaml'}."
+        f"take them out of {project.systems_path}."
     )
 
 
 def systems_text(project: Project, systems: Mapping[str, Settings]) -> str:
     """What the file is to hold. It is checked here, so that a refusal comes before any writing."""
-    path = project.data / "systems.yaml"
+    path = project.systems_path
     new = {name: one for name, one in systems.items() if name not in project.systems_file.systems}
     entries = [f"{_flow(name)}: {_flow(dict(one))}" for name, one in new.items()]
     try:
@@ -50,7 +50,7 @@ def systems_text(project: Project, systems: Mapping[str, Settings]) -> str:
 
 
 def save_systems(project: Project, text: str) -> None:
-    write_text((project.data / "systems.yaml").resolve(), text)
+    write_text(project.systems_path.resolve(), text)
 
 
 def _with_entries(text: str, entries: list[str]) -> str:

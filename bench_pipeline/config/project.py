@@ -11,15 +11,13 @@ from typing import Self
 
 from dotenv import dotenv_values
 
-from bench_pipeline.config import fields
 from bench_pipeline.config.benchmark import Benchmark
-from bench_pipeline.config.fields import check_benchmark_name
+from bench_pipeline.config.fields import BUILTIN, check_benchmark_name
 from bench_pipeline.config.grid import expanded
 from bench_pipeline.config.systems import SystemSettings, SystemsFile, sweeps_of
 from bench_pipeline.config.yaml_file import line_of, load_model
 from bench_pipeline.errors import InputError, suggestion
 
-BUILTIN = fields.BUILTIN
 STARTERS = ("starter-questions", "starter-review")
 
 
@@ -32,6 +30,7 @@ class Project:
             raise InputError(f"{self.root} is a file. Give --project the folder that holds data/.")
         self.data = self.root / "data"
         self.specs = self.data / "benchmarks"
+        self.systems_path = self.data / "systems.yaml"
         self.lake = self.data / "lake"
         self.journal = self.data / "journal"
         # Beside the benchmarks' journals, under a name that no benchmark can have.
@@ -42,7 +41,7 @@ class Project:
         self._benchmarks: dict[str, Benchmark] = {}
         self._digests: dict[Path, list[str]] = {}
 
-    def apart(self, folder: Path) -> Self:
+    def with_storage(self, folder: Path) -> Self:
         """With a lake and a journal of its own there. The caches and the cost caps stay shared."""
         other = copy(self)
         other.lake, other.journal = folder / "lake", folder / "journal"
@@ -132,13 +131,13 @@ class Project:
         """The project's `systems.yaml`, over the systems that built-in benchmarks name."""
         builtin, own = (
             load_model(SystemsFile, path) if path.exists() else SystemsFile()
-            for path in (BUILTIN / "systems.yaml", self.data / "systems.yaml")
+            for path in (BUILTIN / "systems.yaml", self.systems_path)
         )
         systems = {name: one.with_address(self.environment) for name, one in own.systems.items()}
         try:
             return own.model_copy(update={"systems": expanded(builtin.systems | systems)})
         except ValueError as error:
-            raise InputError(f"{self.data / 'systems.yaml'}: {error}.") from None
+            raise InputError(f"{self.systems_path}: {error}.") from None
 
     @cached_property
     def sweeps(self) -> dict[str, list[str]]:

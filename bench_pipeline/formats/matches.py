@@ -7,7 +7,7 @@ from bench_pipeline.errors import InputError
 from bench_pipeline.formats.filled_sheets import cell_text, sheet_rows
 from bench_pipeline.formats.records import place, refuse, shown
 from bench_pipeline.formats.tables.column_names import plain_name
-from bench_pipeline.identity.answers import Answer
+from bench_pipeline.identity.answers import MatchAnswer
 from bench_pipeline.identity.record_keys import MERGED_GOLD
 
 ANSWER = "same_paper"
@@ -18,9 +18,9 @@ _WORDS = dict.fromkeys(("yes", "y", "true", "1"), True) | dict.fromkeys(
 )
 
 
-def read_answers(paths: Sequence[Path]) -> list[Answer]:
+def read_answers(paths: Sequence[Path]) -> list[MatchAnswer]:
     """A row with no answer is passed over. Two rows may not answer one pair differently."""
-    answers: dict[tuple[str, str, str, bool], Answer] = {}
+    answers: dict[tuple[str, str, str, bool], MatchAnswer] = {}
     faults: list[str] = []
     for answer in (answer for path in paths for answer in _answers_in(path, faults)):
         pair = (answer.topic, answer.gold, answer.record, answer.within_gold)
@@ -40,7 +40,7 @@ def holds_answers(folder: Path) -> bool:
         return True
 
 
-def _answers_in(path: Path, faults: list[str]) -> Iterator[Answer]:
+def _answers_in(path: Path, faults: list[str]) -> Iterator[MatchAnswer]:
     header, *rows = sheet_rows(path) or [[]]
     names = [plain_name(name) for name in header]
     if lacking := [name for name in _NEEDED if plain_name(name) not in names]:
@@ -60,6 +60,6 @@ def _answers_in(path: Path, faults: list[str]) -> Iterator[Answer]:
         else:
             topic, within_gold = cell_text(topic), row.get("kind") == MERGED_GOLD
             origin = f"{path.name}, row {number}"
-            yield Answer(topic, gold, record, _WORDS[said.lower()], within_gold, origin)
+            yield MatchAnswer(topic, gold, record, _WORDS[said.lower()], within_gold, origin)
             continue
         faults.append(f"{place(path, [number], 'row')}: {problem}.")

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from bench_pipeline.config.project import BUILTIN
+from bench_pipeline.config.fields import BUILTIN
 from bench_pipeline.errors import InputError
 from bench_pipeline.formats.datasets.golden_set import GoldenSet, read_golden_set
 from bench_pipeline.golden.floors import (

@@ -14,7 +14,7 @@ from bench_pipeline.identity.grouping import join_rows
 from bench_pipeline.identity.record_keys import NOT_SAME_AS, SAME_AS, record_keys
 
 
-class Answer(NamedTuple):
+class MatchAnswer(NamedTuple):
     topic: str
     gold: str
     """A `gold_id`, or between gold rows the key of the first."""
@@ -26,7 +26,7 @@ class Answer(NamedTuple):
 
 
 def regrouped_by_answers(
-    gold: pa.Table, given: pa.Table, first: Ints, answers: Sequence[Answer]
+    gold: pa.Table, given: pa.Table, first: Ints, answers: Sequence[MatchAnswer]
 ) -> tuple[pa.Table, Ints]:
     """The gold rows and their groups, after the answers about pairs of gold rows."""
     if not (answers := [answer for answer in answers if answer.within_gold]):
@@ -59,7 +59,7 @@ def _with_shared_dois_marked(gold: pa.Table, first: Ints, rows: Ints) -> pa.Tabl
     return with_columns(gold, **{CONTAINER_DOI: pc.if_else(shared, gold["doi"], known)})
 
 
-def with_answers(papers: pa.Table, answers: Sequence[Answer]) -> pa.Table:
+def with_answers(papers: pa.Table, answers: Sequence[MatchAnswer]) -> pa.Table:
     """The merged gold with the answers about hits, so that they reach whatever matches it."""
     keys: dict[tuple[str, str, bool], list[str]] = defaultdict(list)
     for answer in answers:

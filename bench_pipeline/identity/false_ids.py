@@ -65,8 +65,8 @@ def false_among(
     rows = held.rows
     found = np.zeros(len(rows), dtype=np.bool_)
     later = np.flatnonzero(first[rows] != first[rows[leaders]])
-    telling = ["title"] if kind == "doi" else ["title", *TRUE_KINDS]
-    later = later[_differ(records, telling, rows[later], records, rows[leaders[later]])]
+    compared = ["title"] if kind == "doi" else ["title", *TRUE_KINDS]
+    later = later[_differ(records, compared, rows[later], records, rows[leaders[later]])]
     if not len(later):
         return found
     places = np.flatnonzero(np.isin(leaders, leaders[later]))
@@ -110,7 +110,7 @@ def false_id_pairs(papers: pa.Table, rows: Ints, gold: pa.Table, gold_rows: Ints
     they do not, a mere count of rows cannot join records that name their papers in other ways.
     """
     votes, weak = np.zeros(len(rows), np.int8), np.zeros(len(rows), np.bool_)
-    ours, theirs = telling_columns(papers), telling_columns(gold)
+    ours, theirs = evidence_columns(papers), evidence_columns(gold)
     if not (ours and theirs and len(rows)):
         return weak
     names = [name for name in ours if name in theirs]
@@ -131,7 +131,7 @@ def false_id_pairs(papers: pa.Table, rows: Ints, gold: pa.Table, gold_rows: Ints
     return found
 
 
-def telling_columns(records: pa.Table) -> list[str]:
+def evidence_columns(records: pa.Table) -> list[str]:
     """The columns that can confirm or refute an opaque id."""
     return [name for name in ("title", *TRUE_KINDS) if has_column(records, name)]
 

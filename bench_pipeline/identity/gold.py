@@ -19,7 +19,7 @@ from bench_pipeline.arrays import (
     with_columns,
 )
 from bench_pipeline.errors import InputError
-from bench_pipeline.identity.answers import Answer, regrouped_by_answers, with_answers
+from bench_pipeline.identity.answers import MatchAnswer, regrouped_by_answers, with_answers
 from bench_pipeline.identity.columns import (
     CONTAINER_DOI,
     PAPER_COLUMNS,
@@ -63,7 +63,7 @@ def merge_gold(
     gold: pa.Table,
     as_given: pa.Table | None = None,
     warn: Warn | None = None,
-    answers: Sequence[Answer] = (),
+    answers: Sequence[MatchAnswer] = (),
     highest: bool = False,
 ) -> pa.Table:
     """A row a paper of a topic, in order of first row, with its `gold_id`.
@@ -79,7 +79,7 @@ def merge_gold_rows(
     gold: pa.Table,
     as_given: pa.Table | None = None,
     warn: Warn | None = None,
-    answers: Sequence[Answer] = (),
+    answers: Sequence[MatchAnswer] = (),
     highest: bool = False,
 ) -> MergedGold:
     """`merge_gold`, and which rows went into each paper."""

@@ -31,7 +31,7 @@ from bench_pipeline.identity.columns import (
     titles_of,
     years_of,
 )
-from bench_pipeline.identity.false_ids import false_doi_pairs, false_id_pairs, telling_columns
+from bench_pipeline.identity.false_ids import evidence_columns, false_doi_pairs, false_id_pairs
 from bench_pipeline.identity.folded_titles import squeezed_titles, with_unmarked
 from bench_pipeline.identity.grouping import MOST_YEARS_APART
 from bench_pipeline.identity.identifiers import KINDS, Kind
@@ -112,7 +112,7 @@ def sharing(papers: pa.Table, gold: pa.Table, kind: Kind) -> Pairs:
 
 def refused_by_id(papers: pa.Table, gold: pa.Table) -> Pairs:
     """The pairs that have one opaque id and disagree otherwise, so that it does not match them."""
-    if not (has_column(papers, "doc_id") and telling_columns(papers) and telling_columns(gold)):
+    if not (has_column(papers, "doc_id") and evidence_columns(papers) and evidence_columns(gold)):
         return np.arange(0), np.arange(0)
     rows, gold_rows = sharing(papers, gold, "doc_id")
     false = false_id_pairs(papers, rows, gold, gold_rows)

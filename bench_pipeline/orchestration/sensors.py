@@ -76,7 +76,7 @@ def _webhook_env(project: Project, posted: Posted) -> str:
     with suppress(InputError):
         return project.systems_file.webhook_env
     with suppress(InputError):
-        keys = load_yaml(project.data / "systems.yaml")
+        keys = load_yaml(project.systems_path)
         if isinstance(keys, dict) and isinstance(named := keys.get("webhook_env"), str):
             return named
     return posted.webhook_env or SystemsFile().webhook_env

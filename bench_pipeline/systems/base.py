@@ -47,7 +47,7 @@ class System:
                 self.settings.options, context={"folder": self.project.data}
             )
         except ValidationError as invalid:
-            path = self.project.data / "systems.yaml"
+            path = self.project.systems_path
             problems = explain_options(
                 invalid, self.Options, self.settings.options, path, self.name
             )

@@ -86,7 +86,7 @@ def open_system(
 def check_kind(name: str, kind: str, project: Project) -> None:
     if kind in SYSTEM_KINDS or ":" in kind:
         return
-    path = project.data / "systems.yaml"
+    path = project.systems_path
     if name not in project.systems_file.systems:
         known = {*SYSTEM_KINDS, *project.systems_file.systems}
         advice = f"{suggestion(name, known)} Your own go in {path}."

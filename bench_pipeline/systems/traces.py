@@ -59,7 +59,7 @@ def _trace_of(
     trace = project.systems_file.systems.get(name, own.settings).trace
     if trace is True and own.settings.kind not in _READY:
         raise InputError(
-            f"{project.data / 'systems.yaml'}: '{name}' has `trace: true`, and only "
+            f"{project.systems_path}: '{name}' has `trace: true`, and only "
             f"{' and '.join(_READY)} come with a trace. List its steps under `trace`."
         )
     if trace is True or (trace is None and own.settings.kind == "hybrid"):

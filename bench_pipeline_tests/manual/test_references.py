@@ -6,7 +6,8 @@ import pytest
 import yaml
 
 from bench_pipeline.config.benchmark import Benchmark
-from bench_pipeline.config.project import BUILTIN, Project
+from bench_pipeline.config.fields import BUILTIN
+from bench_pipeline.config.project import Project
 from bench_pipeline.config.systems import SystemsFile
 from bench_pipeline.config.yaml_file import load_model
 from bench_pipeline.graph import lake_of

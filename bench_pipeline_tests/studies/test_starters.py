@@ -2,7 +2,8 @@ from datetime import UTC, datetime
 
 import pytest
 
-from bench_pipeline.config.project import BUILTIN, STARTERS, Project
+from bench_pipeline.config.fields import BUILTIN
+from bench_pipeline.config.project import STARTERS, Project
 from bench_pipeline_tests.chain import run_chain
 
 

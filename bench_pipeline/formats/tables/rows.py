@@ -14,7 +14,7 @@ from bench_pipeline.formats.tables.column_names import (
     unread_column_warnings,
 )
 
-Row = tuple[int, list[str]]
+NumberedRow = tuple[int, list[str]]
 
 _TOTAL = re.compile(r"\s*(?:(?:grand )?totals?|sum|count):?\s*", re.IGNORECASE)
 _ABSTRACKR_HEADING = "citations that are not yet labeled by anyone"
@@ -22,7 +22,7 @@ _ABSTRACKR_HEADING = "citations that are not yet labeled by anyone"
 
 def records_under(
     header: Sequence[str],
-    numbered: Iterable[Row],
+    numbered: Iterable[NumberedRow],
     file: DataFile,
     role: Role,
     unit: str = "line",
@@ -71,7 +71,7 @@ def records_under(
     return records
 
 
-def _not_papers(rows: list[Row], named: dict[int, str]) -> Iterator[tuple[int, str]]:
+def _not_papers(rows: list[NumberedRow], named: dict[int, str]) -> Iterator[tuple[int, str]]:
     """A heading between two tables and a last row of totals, each with what to say of it."""
     filled = [(line, cells) for line, cells in rows if "".join(cells).strip()]
     for before, (line, cells), after in zip(filled, filled[1:], filled[2:], strict=False):

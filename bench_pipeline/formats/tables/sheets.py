@@ -9,12 +9,12 @@ import numpy as np
 from bench_pipeline.formats.opening import DataFile
 from bench_pipeline.formats.records import Records, Role
 from bench_pipeline.formats.tables.column_names import HEADER_WITHIN, header_strength, no_header
-from bench_pipeline.formats.tables.rows import Row, records_under
+from bench_pipeline.formats.tables.rows import NumberedRow, records_under
 
 
 class Worksheet(NamedTuple):
     name: str
-    rows: Iterator[Row]
+    rows: Iterator[NumberedRow]
     hidden_rows: Callable[[], list[int]]
 
 

@@ -14,7 +14,7 @@ from bench_pipeline.errors import InputError
 from bench_pipeline.formats.opening import DataFile, read_bytes
 from bench_pipeline.formats.records import Records, Role
 from bench_pipeline.formats.tables import sheets
-from bench_pipeline.formats.tables.rows import Row
+from bench_pipeline.formats.tables.rows import NumberedRow
 
 MAX_BYTES = 200_000_000
 _DAMAGE = (
@@ -48,7 +48,7 @@ def _sheet(book: Book, sheet: Sheet) -> sheets.Worksheet:
     return sheets.Worksheet(sheet.name, _rows(book, sheet), lambda: hidden)
 
 
-def _rows(book: Book, sheet: Sheet) -> Iterator[Row]:
+def _rows(book: Book, sheet: Sheet) -> Iterator[NumberedRow]:
     for at in range(sheet.nrows):
         cells = []
         for cell in sheet.row(at):

@@ -7,8 +7,8 @@ from pydantic import BaseModel
 from pydantic_core import to_jsonable_python
 
 from bench_pipeline.config.benchmark import Benchmark
-from bench_pipeline.config.fields import BUILTIN_MARK
-from bench_pipeline.config.project import BUILTIN, Project
+from bench_pipeline.config.fields import BUILTIN, BUILTIN_MARK
+from bench_pipeline.config.project import Project
 from bench_pipeline.config.systems import SystemSettings
 from bench_pipeline.lake.record import StageRecord, fingerprint
 from bench_pipeline.scoring.funnel.cutoff import headline_of

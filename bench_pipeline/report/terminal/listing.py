@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import Any
 
-from bench_pipeline.config.project import BUILTIN, Project
+from bench_pipeline.config.fields import BUILTIN
+from bench_pipeline.config.project import Project
 from bench_pipeline.lake.partition import Lake, Partition
 from bench_pipeline.lake.run_state import RunState
 from bench_pipeline.pipeline.partition_run.status import (

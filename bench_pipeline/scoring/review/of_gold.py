@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 
 from bench_pipeline.arrays import places_in
-from bench_pipeline.identity.answers import Answer
+from bench_pipeline.identity.answers import MatchAnswer
 from bench_pipeline.identity.false_ids import Evidence, evidence_of
 from bench_pipeline.identity.gold import MergedGold
 from bench_pipeline.identity.identifiers import KINDS
@@ -17,7 +17,7 @@ from bench_pipeline.wording import listing
 _NAMES = {"pmid": "PMID", "doi": "DOI", "arxiv": "arXiv id", "pmcid": "PMCID"}
 
 
-def merged_rows(gold: MergedGold, answers: Sequence[Answer] = ()) -> pa.Table:
+def merged_rows(gold: MergedGold, answers: Sequence[MatchAnswer] = ()) -> pa.Table:
     """Each relevant row beside the first of its paper, and the pairs that the user has answered.
 
     A row that only repeats another's identifier and title is left out.
@@ -57,7 +57,7 @@ def merged_rows(gold: MergedGold, answers: Sequence[Answer] = ()) -> pa.Table:
     )
 
 
-def stray_answer_warnings(gold: MergedGold, answers: Sequence[Answer]) -> Iterator[str]:
+def stray_answer_warnings(gold: MergedGold, answers: Sequence[MatchAnswer]) -> Iterator[str]:
     """An answer about a paper that the gold does not have would otherwise be lost in silence."""
     if not answers:
         return
