@@ -21,6 +21,7 @@ from bench_pipeline.errors import BenchError, InputError, StageError
 from bench_pipeline.graph import GRAPH
 from bench_pipeline.lake.lock import lock_partition
 from bench_pipeline.lake.partition import Partition
+from bench_pipeline.orchestration.connections import reusing_connections
 from bench_pipeline.orchestration.dead_runs import fail_dead_runs, is_on_workers, owner_tags
 from bench_pipeline.orchestration.events import failure_text
 from bench_pipeline.orchestration.home import in_process_settings, prepare_home
@@ -58,7 +59,7 @@ def open_history(project: Project) -> Iterator[dg.DagsterInstance]:
     with_origin = partial(instance.create_run_for_job, remote_job_origin=job_origin(Names().job))
     instance.create_run_for_job = with_origin  # type: ignore[method-assign]
     try:
-        with instance:
+        with reusing_connections(home), instance:
             yield instance
     except (SQLAlchemyError, sqlite3.Error) as error:
         raise _history_error("written", error, home) from None
