@@ -5,6 +5,8 @@ import socket
 import pytest
 from hypothesis import settings
 
+import bench_pipeline_tests.overhead  # noqa: F401
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
