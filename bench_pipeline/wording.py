@@ -40,3 +40,23 @@ def counted(number: int, noun: str) -> str:
 def duplicates_dropped(count: int, ranked: bool) -> str:
     outcome = "keeps its best rank" if ranked else "is counted once"
     return f"dropped {counted(count, 'duplicate')}; a paper {outcome}."
+
+
+def clipped(words: str, most: int) -> str:
+    return words if len(words) <= most else words[: most - 1].rstrip() + "…"
+
+
+def in_prose(items: Sequence[str], last: str = "and") -> str:
+    """All of them, as in "a, b and c"."""
+    return f" {last} ".join(filter(None, [", ".join(items[:-1]), items[-1]]))
+
+
+def number_or_dash(value: float | None, style: str = ",") -> str:
+    return DASH if value is None else format(value, style)
+
+
+def duration(seconds: float) -> str:
+    """In the largest unit of which it has two."""
+    units = {"days": 86_400, "h": 3600, "min": 60}
+    unit = next((unit for unit, size in units.items() if seconds >= 2 * size), "s")
+    return f"{seconds / units.get(unit, 1):,.0f} {unit}"

@@ -138,8 +138,7 @@ def _after_the_sheet(project: "Project", benchmark: str, sheet: Path) -> str:
 def _plan(labelling: "Labelling") -> None:
     from bench_pipeline.cli.output import print_warnings
     from bench_pipeline.net.budget import dollars
-    from bench_pipeline.report.usage import duration
-    from bench_pipeline.wording import counted
+    from bench_pipeline.wording import counted, duration
 
     estimate = labelling.estimate
     time = f" and about {duration(estimate.hours * 3600)}" if estimate.hours else ""

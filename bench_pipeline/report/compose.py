@@ -3,14 +3,14 @@
 from collections.abc import Callable, Iterable
 
 from bench_pipeline import __version__
-from bench_pipeline.report.judging.account import what_is_judged
 from bench_pipeline.report.page.document import Block, Document, Section
 from bench_pipeline.report.sections.checks import notices
 from bench_pipeline.report.sections.contributions import contributions, deep_rerun
 from bench_pipeline.report.sections.databases import databases_compared
 from bench_pipeline.report.sections.differences import differences, sweeps
 from bench_pipeline.report.sections.finding import finding
-from bench_pipeline.report.sections.funnel import loss_funnel, side_by_side
+from bench_pipeline.report.sections.funnel import loss_funnel, topics_side_by_side
+from bench_pipeline.report.sections.judging import what_is_judged
 from bench_pipeline.report.sections.limitations import limitations
 from bench_pipeline.report.sections.match_review import matches_to_review
 from bench_pipeline.report.sections.misses import every_miss, where_the_gold_went
@@ -34,7 +34,7 @@ _SECTIONS: list[tuple[str, str, Callable[[StoredRun], Iterable[Block]]]] = [
     ("fates", "Where the gold went", where_the_gold_went),
     ("strategies", "The strategy, line by line", strategies),
     ("funnel", "Where it was lost", loss_funnel),
-    ("side-by-side", "Topics lost most", side_by_side),
+    ("side-by-side", "Topics lost most", topics_side_by_side),
     ("usage", "Speed and cost", speed_and_cost),
     ("breakdowns", "Breakdowns", breakdowns),
     ("contributions", "Contributions", contributions),

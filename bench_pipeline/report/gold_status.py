@@ -2,13 +2,10 @@
 
 from collections import Counter
 from typing import NamedTuple
-from urllib.parse import quote
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from bench_pipeline.config.benchmark import Benchmark
-from bench_pipeline.identity.links import is_link
 from bench_pipeline.report.charts import colours
 from bench_pipeline.report.stored_run import StoredRun
 from bench_pipeline.scoring.measures.names import parse_measure
@@ -16,6 +13,8 @@ from bench_pipeline.scoring.series import Row
 from bench_pipeline.wording import counted
 
 FOUND = "retrieved"
+FOUND_DEEPER = "found deeper"
+"""No stored status: how a found paper is shown if it lies beyond the headline's cutoff."""
 _COVERAGE = pc.field("coverage")
 
 
@@ -34,16 +33,6 @@ STATUS_LABELS = {
     "request_failed": StatusLabel("lost to a failed request", colours.CHARCOAL),
 }
 """Neighbours differ in lightness as well as hue, so that they can be told apart in grey."""
-
-_IDENTIFIERS = {
-    "pmid": ("PMID ", "https://pubmed.ncbi.nlm.nih.gov/{}/"),
-    "doi": ("doi:", "https://doi.org/{}"),
-    "arxiv": ("arXiv:", "https://arxiv.org/abs/{}"),
-    "pmcid": ("", "https://pmc.ncbi.nlm.nih.gov/articles/{}/"),
-    "acl": ("ACL ", "https://aclanthology.org/{}/"),
-    "corpus_id": ("Corpus id ", "https://api.semanticscholar.org/CorpusID:{}"),
-    "doc_id": ("Document ", None),
-}
 
 
 def status_counts(run: StoredRun) -> dict[str, Counter[str]]:
@@ -90,6 +79,11 @@ def headline_cutoff(run: StoredRun) -> int | None:
     """None unless it is shallower than the deepest, so that "found" could mean two things."""
     k = parse_measure(run.headline).k
     return k if k in cutoffs(run)[:-1] else None
+
+
+def miss_depth(run: StoredRun) -> int | None:
+    """The cutoff beyond which a paper is listed as a miss: the headline's, or else the deepest."""
+    return headline_cutoff(run) or max(cutoffs(run), default=None)
 
 
 def found_beyond(run: StoredRun, depth: int | None) -> pc.Expression:
@@ -147,20 +141,8 @@ def found_within(run: StoredRun, system: str | None = None) -> str:
     return within if all(depths) else f"{within}, or anywhere in an unranked set"
 
 
-def identifier_of(paper: Row) -> str | None:
-    spelled = (label + paper[kind] for kind, (label, _) in _IDENTIFIERS.items() if paper[kind])
-    return next(spelled, None)
-
-
-def address_of(run: StoredRun, paper: Row) -> str | None:
-    return link_to(run.spec, paper)
-
-
-def link_to(spec: Benchmark, paper: Row) -> str | None:
-    if spec.gold.source == "scifact":
-        # Its document ids are S2ORC's, which are Semantic Scholar's corpus ids.
-        paper = paper | {"corpus_id": paper["doc_id"]}
-    for kind, (_, page) in _IDENTIFIERS.items():
-        if page and paper[kind]:
-            return page.format(quote(paper[kind]))
-    return next((link for link in (paper["url"], paper["doc_id"]) if is_link(link or "")), None)
+def why_missed(miss: Row) -> str:
+    """For a row of `misses`."""
+    if miss["status"] == FOUND:
+        return f"{FOUND_DEEPER}, at {miss['position']:,}"
+    return STATUS_LABELS[miss["status"]].words

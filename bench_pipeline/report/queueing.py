@@ -1,7 +1,6 @@
 """Latencies that may include a wait behind another configuration of the same engine."""
 
 from collections import defaultdict
-from collections.abc import Iterator
 from urllib.parse import urlsplit
 
 import numpy as np
@@ -10,14 +9,13 @@ import pyarrow.compute as pc
 
 from bench_pipeline.arrays import Floats
 from bench_pipeline.lake.partition import Partition
-from bench_pipeline.wording import listing
 
 _LEAST_SHARE = 0.05
 """Of a system's requests; fewer would not move even the 95th percentile."""
 
 
 def asked_alongside(partition: Partition, searches: pa.Table) -> dict[str, tuple[str, ...]]:
-    """For each system, the others whose requests its engine had in hand at the same time."""
+    """For each system, the others whose requests its engine was serving at the same time."""
     by_engine = defaultdict(list)
     for name, settings in partition.record("hits").systems.items():
         by_engine[urlsplit(settings.get("base_url", "")).netloc or settings["kind"]].append(name)
@@ -29,15 +27,6 @@ def asked_alongside(partition: Partition, searches: pa.Table) -> dict[str, tuple
                 other for other in names if _share_overlapping(own, times[other]) >= _LEAST_SHARE
             )
     return found
-
-
-def queueing_notes(alongside: dict[str, tuple[str, ...]]) -> Iterator[str]:
-    if names := [name for name, others in alongside.items() if others]:
-        yield (
-            f"The times of {listing(names)} may include waiting, since one engine had requests "
-            "from several of them at once. To time one alone, run it with --systems NAME "
-            "--refresh NAME."
-        )
 
 
 def _in_flight(searches: pa.Table, system: str) -> tuple[Floats, Floats]:

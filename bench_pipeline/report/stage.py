@@ -18,7 +18,7 @@ from bench_pipeline.pipeline.partition_run.stage_run import StageRun
 from bench_pipeline.report.charts.chart import Chart
 from bench_pipeline.report.charts.svg import chart_svg
 from bench_pipeline.report.compose import compose
-from bench_pipeline.report.judging.account import JUDGING_TABLES
+from bench_pipeline.report.judging.tables import JUDGING_TABLES
 from bench_pipeline.report.match_sheet import write_match_sheet
 from bench_pipeline.report.page.csv_files import CSV_FILES, csv_file
 from bench_pipeline.report.page.document import Listing

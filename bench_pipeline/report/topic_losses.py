@@ -13,7 +13,7 @@ from bench_pipeline.scoring.measures.names import parse_measure
 from bench_pipeline.scoring.series import ALL
 
 
-def topic_values(run: StoredRun, system: str, measure: str, topics: list[str]) -> Floats:
+def values_by_topic(run: StoredRun, system: str, measure: str, topics: list[str]) -> Floats:
     """For each of these topics, which need not be the run's; NaN where there is no value."""
     rows = run.partition.read("topic_metrics", ["measure", "basis", "topic", "value"], system)
     rows = rows.filter((pc.field("measure") == measure) & (pc.field("basis") == ALL))
@@ -46,9 +46,9 @@ def topics_lost_most(run: StoredRun, most: int) -> tuple[str | None, list[str]]:
     If it has none, or loses nowhere, those of its topics with a miss where it does worst.
     """
     topics, measure = list(run.topics), run.headline
-    ours = topic_values(run, run.focus, measure, topics)
+    ours = values_by_topic(run, run.focus, measure, topics)
     if rival := best_rival(run, run.focus, measure):
-        gain = gains(measure, ours, topic_values(run, rival, measure, topics))
+        gain = gains(measure, ours, values_by_topic(run, rival, measure, topics))
         if lost := [topics[n] for n in worst_first(gain)[:most] if gain[n] < 0]:
             return rival, lost
     gold = run.partition.read("gold_status", ["topic", "status", "position"], run.focus)

@@ -9,7 +9,8 @@ import pyarrow.compute as pc
 
 from bench_pipeline.errors import InputError, suggestion
 from bench_pipeline.identity.identifiers import KINDS
-from bench_pipeline.report.gold_status import STATUS_LABELS, address_of, identifier_of
+from bench_pipeline.report.gold_status import STATUS_LABELS
+from bench_pipeline.report.paper_links import identifier_of, link_to
 from bench_pipeline.report.stored_run import StoredRun
 from bench_pipeline.scoring.series import ALL, Row
 from bench_pipeline.wording import DASH
@@ -41,9 +42,7 @@ class Result:
 
 
 @dataclass(frozen=True)
-class Answer:
-    """One system's."""
-
+class SystemResults:
     results: list[Result]
     length: int
     scores: dict[str, float | None]
@@ -96,7 +95,7 @@ class TopicView:
     title: str | None
     queries: list[Row]
     """Each with its `text`, and `only_for` where it is one system's wording."""
-    answers: dict[str, Answer]
+    answers: dict[str, SystemResults]
     gold: list[GoldPaper]
 
 
@@ -139,9 +138,11 @@ def topic_views(
             row["position"], _paper(run, known), row["gold_id"], row["grade"], relevant, **more
         )
 
-    def answer(key: tuple[str, str]) -> Answer:
+    def answer(key: tuple[str, str]) -> SystemResults:
         own = {row["measure"]: row["value"] for row in scores[key]}
-        return Answer(list(map(result, results[key])), length.get(key, 0), own, key in failed)
+        return SystemResults(
+            list(map(result, results[key])), length.get(key, 0), own, key in failed
+        )
 
     return [
         TopicView(
@@ -217,7 +218,7 @@ def _paper(run: StoredRun, row: Row) -> ShownPaper:
     title = row["title"] or identifier or row["url"] or "(no title)"
     year = row["published"] and row["published"].year
     return ShownPaper(
-        title, None if title == identifier else identifier, year, address_of(run, row)
+        title, None if title == identifier else identifier, year, link_to(run.spec, row)
     )
 
 

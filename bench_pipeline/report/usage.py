@@ -1,6 +1,5 @@
 """How fast each system answered, how deep it went, and what it cost."""
 
-from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 from datetime import UTC, datetime
 from typing import Any
@@ -9,9 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from bench_pipeline.lake.partition import Partition
-from bench_pipeline.net.budget import dollars
-from bench_pipeline.report.queueing import asked_alongside, queueing_notes
-from bench_pipeline.report.tables.grid import Grid
+from bench_pipeline.report.queueing import asked_alongside
 
 _SPENDING = ["system", "requests", "replayed", "cost", "fetched_at"]
 
@@ -69,10 +66,6 @@ def system_usage(partition: Partition) -> list[SystemUsage]:
     return [replace(one, timed_alongside=alongside.get(one.system, ())) for one in usages]
 
 
-def latency_notes(usages: Sequence[SystemUsage]) -> list[str]:
-    return list(queueing_notes({usage.system: usage.timed_alongside for usage in usages}))
-
-
 def _usage(
     name: str, searches: pa.Table, probes: pa.Table, deep: pa.Table, trace: pa.Table
 ) -> SystemUsage:
@@ -103,44 +96,6 @@ def _sum(column: pa.ChunkedArray) -> float:
     return round(float(pc.sum(column, min_count=0).as_py()), 9)
 
 
-_UNITS = (("days", 86_400, 2), ("h", 3600, 2), ("min", 60, 2), ("s", 1, 0))
-
-
-def duration(seconds: float) -> str:
-    unit, size = next((unit, size) for unit, size, least in _UNITS if seconds >= size * least)
-    return f"{seconds / size:,.0f} {unit}"
-
-
-def usage_grid(usages: Sequence[SystemUsage]) -> Grid | None:
-    """None where no system sent a request."""
-    if not any(usage.requests for usage in usages):
-        return None
-    header = ["system", "median s", "95th s", "median depth", "replies", "replayed", "age", "cost"]
-    note = (
-        "Latency is to a query's first page, without waits or retries. Age is that of the oldest "
-        "reply, and cost what all of them cost when fetched."
-    )
-    rows = [_row(usage) for usage in usages if usage.requests]
-    return Grid("Requests", header, rows, [note, *latency_notes(usages)])
-
-
 def usage_as_dict(usage: SystemUsage) -> dict[str, Any]:
     oldest = usage.oldest_reply and usage.oldest_reply.isoformat()
     return asdict(usage) | {"cost": round(usage.cost, 9), "oldest_reply": oldest}
-
-
-def _row(usage: SystemUsage) -> list[str]:
-    def number(value: float | None, digits: int) -> str:
-        return "–" if value is None else f"{value:,.{digits}f}"
-
-    age = datetime.now(UTC) - (usage.oldest_reply or datetime.now(UTC))
-    return [
-        usage.system,
-        number(usage.latency_median, 3),
-        number(usage.latency_p95, 3),
-        number(usage.depth_median, 0),
-        f"{usage.requests:,}",
-        f"{usage.replayed:,}",
-        duration(max(0, age.total_seconds())),
-        dollars(usage.cost),
-    ]

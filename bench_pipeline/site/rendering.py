@@ -11,10 +11,9 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse
 
 from bench_pipeline.config.site import RUN_PATH
-from bench_pipeline.report.charts.svg import clipped
 from bench_pipeline.report.page import html
-from bench_pipeline.report.page.document import Link, split_at_code
-from bench_pipeline.wording import DASH, counted, plain
+from bench_pipeline.report.page.document import Link
+from bench_pipeline.wording import DASH, clipped, counted
 
 _SITE = Path(__file__).parent
 
@@ -23,11 +22,11 @@ def render(
     request: Request, template: str, status: int = 200, /, script: str = "", **context: Any
 ) -> HTMLResponse:
     policy = (
-        f"default-src 'none'; style-src '{html.digest(_style())}'; img-src data:; "
+        f"default-src 'none'; style-src '{html.policy_hash(_style())}'; img-src data:; "
         "base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
     )
     if script:
-        policy += f"; script-src '{html.digest(script)}'"
+        policy += f"; script-src '{html.policy_hash(script)}'"
         context["script"] = Markup(script)
     page = _templates().get_template(template).render(request=request, **context)
     return HTMLResponse(page, status, {"Content-Security-Policy": policy})
@@ -47,15 +46,8 @@ def _style() -> str:
 
 @cache
 def _templates() -> jinja2.Environment:
-    environment = jinja2.Environment(
-        loader=jinja2.FileSystemLoader([_SITE, _SITE / "pages"]),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        finalize=lambda value: plain(value) if type(value) is str else value,
-    )
+    environment = html.template_environment(_SITE, _SITE / "pages")
     environment.globals |= {"style": Markup(_style()), "path_to": path_to, "DASH": DASH}
-    environment.filters |= {"clipped": clipped, "counted": counted, "split_at_code": split_at_code}
+    environment.filters |= {"clipped": clipped, "counted": counted}
     environment.tests["clickable"] = lambda address: Link("", address).clickable
     return environment

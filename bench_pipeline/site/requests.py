@@ -19,7 +19,7 @@ def project_of(request: Request) -> Project:
     return Project(request.app.state.root)
 
 
-def run_of(request: Request, date: str | None = None) -> StoredRun:
+def requested_run(request: Request, date: str | None = None) -> StoredRun:
     """The run that the path names, or that benchmark's on another date."""
     project, day = project_of(request), date or request.path_params["date"]
     benchmark, lake = request.path_params["benchmark"], lake_of(project)

@@ -1,6 +1,7 @@
 import threading
 
-from bench_pipeline.report.usage import system_usage, usage_grid
+from bench_pipeline.report.tables.usage import usage_grid
+from bench_pipeline.report.usage import system_usage
 from bench_pipeline_tests.pipeline.live import Live
 from bench_pipeline_tests.stand_ins import Engine
 
@@ -13,4 +14,4 @@ def test_a_latency_taken_beside_another_configurations_requests_says_so(tmp_path
         live = Live(tmp_path, systems | {"alone": other, "twin": other}, topics=1)
         usages = system_usage(live.run())
     assert [usage.timed_alongside for usage in usages] == [("b",), ("a",), (), ()]
-    assert "may include waiting" in usage_grid(usages).notes[1]
+    assert "may include waiting" in usage_grid(usages, {}).notes[1]

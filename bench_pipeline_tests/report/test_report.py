@@ -10,6 +10,7 @@ from bench_pipeline.report.charts.colours import chart_css
 from bench_pipeline.report.charts.plots import Stack, stacks_panel
 from bench_pipeline.report.compose import compose
 from bench_pipeline.report.page.document import MOST_ROWS, Listing
+from bench_pipeline.report.terminal.run import run_text
 from bench_pipeline_tests.commands import bench
 from bench_pipeline_tests.report.runs import (
     DAY,
@@ -172,6 +173,29 @@ def test_the_statuses_tell_the_headline_cutoff_from_the_deepest(review):
     text = section(review, "Where the gold went")
     assert "| system | found within 2 | found at 3 to 4 | ranked too deep |" in text
     assert "| a | 2 | 1 | 1 | 1 |" in text
+
+
+def test_the_terminal_and_the_export_take_the_headline_cutoff_as_the_report_does(review, tmp_path):
+    text = " ".join(run_text(review, per_topic=False).split())
+    assert "system found within 2 found at 3 to 4 ranked too deep" in text
+    assert "Missed by a pmid:3 Trial 3 found deeper, at 4 pmid:4" in text
+    assert "retrieved means" not in text.lower()
+    missed = texts_in(exported(review, tmp_path))["missed.ris"]
+    assert missed.count("Missed by") == 3 + 4
+    assert "Missed by a in topic r: found deeper, at 4" in missed
+
+
+def test_too_many_misses_to_list_leave_those_at_every_cutoff(tmp_path):
+    gold = [{"topic": "t", "query": "q", "pmid": n} for n in range(1, 51)]
+    run = finished(tmp_path, gold, {"a": {"t": range(1, 50)}}, measures=["R@1", "R@100"])
+    text = run_text(run, per_topic=False)
+    assert "all 49 misses" in text
+    assert "Missed by a at every cutoff\n  pmid:50\n" in text
+
+
+def test_one_topic_gets_no_verdicts(review):
+    assert "minus each rival" not in run_text(review, per_topic=False)
+    assert "| measure | rival | difference | topics | wins/ties/losses |\n" in report_text(review)
 
 
 def test_every_colour_of_a_chart_is_one_that_the_dark_theme_knows(review):

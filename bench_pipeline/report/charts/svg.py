@@ -6,6 +6,7 @@ from xml.etree.ElementTree import Element, tostring
 
 from bench_pipeline.report.charts.chart import INK, PAPER, Chart, LegendEntry, Panel
 from bench_pipeline.report.charts.marks import element, point, rule, text
+from bench_pipeline.wording import clipped
 
 _FONT = "-apple-system, 'Segoe UI', Roboto, 'Helvetica Neue', Arial, sans-serif"
 _WIDTH, _MARGIN, _LINE, _LETTER = 760, 16, 22, 6.6
@@ -37,10 +38,6 @@ def chart_svg(chart: Chart) -> str:
         font_size=12,
     )
     return _written(whole) + "\n"
-
-
-def clipped(words: str, most: int) -> str:
-    return words if len(words) <= most else words[: most - 1].rstrip() + "…"
 
 
 def _legend(keys: Sequence[LegendEntry], top: float) -> tuple[list[Element], float]:

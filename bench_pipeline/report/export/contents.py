@@ -56,8 +56,8 @@ def contents(run: PublicRun) -> Iterator[tuple[str, Content]]:
                 files[name] = csv_files.csv_file(run, name)
         files["missed.ris"] = missed_as_ris(run)
     files |= {
-        "summary.json": [json_files.as_json(json_files.summary(run))],
-        "results.json": json_files.results(run),
+        "summary.json": [json_files.as_json(json_files.summary_json(run))],
+        "results.json": json_files.results_json(run),
         "results.tex": _latex(run),
         **rerun.files,
         "LICENCES.md": _licences(run),

@@ -41,7 +41,7 @@ _MARKS = {True: "yes", False: None, None: "unknown"}
 
 
 def database_files(run: PublicRun) -> Iterator[tuple[str, Iterator[bytes]]]:
-    if total := tables.overall(run):
+    if total := tables.overall_totals(run):
         yield WORKBOOK, _workbook(run, total)
         if run.shows_gold:
             yield RECORDS, _records(run)

@@ -14,7 +14,7 @@ from bench_pipeline.atomic import DRAFT_SUFFIX, draft_of
 from bench_pipeline.errors import InputError, StageError
 from bench_pipeline.progress import progress
 from bench_pipeline.report.export.contents import contents, withheld
-from bench_pipeline.report.export.json_files import FORMAT_VERSION, as_json, heading
+from bench_pipeline.report.export.json_files import FORMAT_VERSION, as_json, file_labels
 from bench_pipeline.report.export.public_run import PublicRun
 from bench_pipeline.report.stage import Content, write_content
 from bench_pipeline.wording import listing
@@ -31,7 +31,7 @@ def write_export(run: PublicRun, folder: Path) -> dict[str, Any]:
         draft = draft_of(folder / "export")
         try:
             hashes = _write_all(draft, dict(contents(run)))
-            manifest = heading(run) | {
+            manifest = file_labels(run) | {
                 "made_by": _MAKER,
                 "version": __version__,
                 "fingerprints": {stage: one.fingerprint for stage, one in run.records.items()},

@@ -34,7 +34,7 @@ def as_json(value: Any) -> bytes:
     return orjson.dumps(value, option=orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE)
 
 
-def heading(run: PublicRun) -> dict[str, Any]:
+def file_labels(run: PublicRun) -> dict[str, Any]:
     return {
         "format_version": FORMAT_VERSION,
         "benchmark": run.benchmark,
@@ -42,19 +42,19 @@ def heading(run: PublicRun) -> dict[str, Any]:
     }
 
 
-def summary(run: PublicRun) -> dict[str, Any]:
+def summary_json(run: PublicRun) -> dict[str, Any]:
     groups: dict[str, Any] = {}
     for row in run.scores.results:
         measures = groups
         for level in _KEY[:-1]:
             measures = measures.setdefault(row[level], {})
         measures[row["measure"]] = {name: row[name] for name in row if name not in _KEY}
-    return heading(run) | {"groups": groups, "warnings": run.warnings}
+    return file_labels(run) | {"groups": groups, "warnings": run.warnings}
 
 
-def results(run: PublicRun) -> Iterator[bytes]:
+def results_json(run: PublicRun) -> Iterator[bytes]:
     """The object of `run --json --per-topic` and the explanations, with a row on each line."""
-    whole = heading(run) | run.scores.to_dict()
+    whole = file_labels(run) | run.scores.to_dict()
     whole |= {"per_topic": run.table("topic_metrics"), "gold_counts": run.table("gold_counts")}
     if len(extended := run.table("extended_topic_metrics")):
         whole["extended_per_topic"] = extended

@@ -18,8 +18,8 @@ from bench_pipeline.identity.identifiers import KINDS
 from bench_pipeline.lake.partition import Partition
 from bench_pipeline.lake.record import StageRecord
 from bench_pipeline.report.export.private_text import WITHHELD, PrivateText
-from bench_pipeline.report.page.csv_files import rewritten
 from bench_pipeline.report.stored_run import StoredRun
+from bench_pipeline.report.text_columns import rewritten
 from bench_pipeline.scoring.series import Row
 from bench_pipeline.wording import most_serious_first
 

@@ -8,7 +8,13 @@ import yaml
 
 from bench_pipeline.report.export.private_text import WITHHELD
 from bench_pipeline.report.export.public_run import PublicRun
-from bench_pipeline.report.export.rerun_inputs import GOLD, INPUTS, gold_file, lists_file, topics_of
+from bench_pipeline.report.export.rerun_inputs import (
+    GOLD,
+    INPUTS,
+    gold_file,
+    lists_file,
+    topics_for_spec,
+)
 from bench_pipeline.report.sections.provenance import credits_of
 from bench_pipeline.report.stage import Content
 from bench_pipeline.systems.registry import searches_corpus
@@ -78,7 +84,7 @@ class Rerun:
         return {key: value for key, value in spec.items() if key not in unusable}
 
     def _with_the_gold(self, spec: dict[str, Any]) -> None:
-        spec["topics"], strategies = topics_of(self.run)
+        spec["topics"], strategies = topics_for_spec(self.run)
         if self.run.spec.has_gold:
             spec["gold"] = {"path": GOLD, "ids": "doc_id"}
             self.files[GOLD] = gold_file(self.run)

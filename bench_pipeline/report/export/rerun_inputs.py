@@ -12,6 +12,7 @@ from bench_pipeline.identity.identifiers import KINDS
 from bench_pipeline.report.export.public_run import PublicRun
 from bench_pipeline.report.stage import Content
 from bench_pipeline.report.stored_run import BATCH_ROWS
+from bench_pipeline.report.text_columns import joined_text
 
 INPUTS = "inputs"
 GOLD = f"{INPUTS}/gold.jsonl"
@@ -27,7 +28,7 @@ def gold_file(run: PublicRun) -> Iterator[bytes]:
     return _json_lines(columns | {"seed": gold["seed"]})
 
 
-def topics_of(run: PublicRun) -> tuple[list[dict[str, Any]], dict[str, Content]]:
+def topics_for_spec(run: PublicRun) -> tuple[list[dict[str, Any]], dict[str, Content]]:
     """As a spec lists them, and the files of their strategies."""
     files: dict[str, Content] = {}
     queries: dict[str, dict[str | None, list[Any]]] = defaultdict(lambda: defaultdict(list))
@@ -62,12 +63,12 @@ def lists_file(run: PublicRun, system: str) -> Iterator[bytes]:
             continue
         papers = _named_as_scored(run, pool) if run.shows_gold else {k: pool[k] for k in KINDS}
         unnamed = pc.is_null(pc.coalesce(*papers.values()))
-        by_place = _joined("-", f"unmatched-{system}", pool["position"])
+        by_place = joined_text("-", f"unmatched-{system}", pool["position"])
         papers["doc_id"] = pc.if_else(unnamed, by_place, papers["doc_id"])
         found = pool["found_by"].combine_chunks()
         rows, (query_no, rank) = pc.list_parent_indices(found), found.flatten().flatten()
         topic = pool["topic"].take(rows)
-        key = _joined(":", topic, query_no) if run.is_pooled else topic
+        key = joined_text(":", topic, query_no) if run.is_pooled else topic
         hits = {name: column.take(rows) for name, column in papers.items()}
         yield from _json_lines({"topic": key, "rank": rank, **hits})
 
@@ -77,7 +78,7 @@ def _named_as_scored(run: PublicRun, pool: pa.Table) -> dict[str, Any]:
     gold = run.table("resolved_gold")
 
     def place(name: str) -> pa.Array:
-        ours, theirs = (_joined("\n", one["topic"], one[name]) for one in (pool, gold))
+        ours, theirs = (joined_text("\n", one["topic"], one[name]) for one in (pool, gold))
         return pc.index_in(ours, theirs, skip_nulls=True)
 
     credited = place("gold_id")
@@ -90,11 +91,6 @@ def _named_as_scored(run: PublicRun, pool: pa.Table) -> dict[str, Any]:
         for kind in KINDS
     }
     return papers | {name: gold[name].take(credited) for name in ("title", "url")}
-
-
-def _joined(separator: str, *parts: Any) -> pa.Array:
-    texts = (part if isinstance(part, str) else part.cast(pa.string()) for part in parts)
-    return pc.binary_join_element_wise(*texts, separator)
 
 
 def _json_lines(columns: dict[str, Any]) -> Iterator[bytes]:

@@ -4,17 +4,19 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 
 from bench_pipeline.identity.identifiers import KINDS
-from bench_pipeline.report.gold_status import STATUS_LABELS, address_of, misses
+from bench_pipeline.report.gold_status import miss_depth, misses, why_missed
+from bench_pipeline.report.paper_links import link_to
 from bench_pipeline.report.stored_run import StoredRun, each_row
 from bench_pipeline.scoring.series import Row
 from bench_pipeline.wording import plain
 
+_MISS = ("system", "topic", "gold_id", "status", "position")
 _PAPER = (*KINDS, "title", "published", "url")
 
 
 def missed_as_ris(run: StoredRun) -> Iterator[bytes]:
     """A record a paper, with a note for each system and topic that missed it."""
-    missed = misses(run).select(["system", "topic", "gold_id", "status", *_PAPER])
+    missed = misses(run, miss_depth(run)).select([*_MISS, *_PAPER])
     for _, rows in groupby(each_row(missed.sort_by("gold_id")), lambda row: row["gold_id"]):
         yield ris_record(_fields(run, list(rows)))
 
@@ -32,14 +34,10 @@ def paper_fields(run: StoredRun, paper: Row) -> Iterator[tuple[str, str | None]]
     if paper["pmid"]:
         yield from [("AN", paper["pmid"]), ("DB", "PubMed")]
     yield "ID", paper["doc_id"]
-    yield "UR", address_of(run, paper)
+    yield "UR", link_to(run.spec, paper)
 
 
 def _fields(run: StoredRun, rows: list[Row]) -> Iterator[tuple[str, str | None]]:
     yield from paper_fields(run, rows[0])
     for row in rows:
-        yield (
-            "N1",
-            f"Missed by {row['system']} in topic {row['topic']}: "
-            + STATUS_LABELS[row["status"]].words,
-        )
+        yield "N1", f"Missed by {row['system']} in topic {row['topic']}: {why_missed(row)}"

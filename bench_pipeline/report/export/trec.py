@@ -7,9 +7,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from bench_pipeline.arrays import whole
 from bench_pipeline.identity.identifiers import KINDS
 from bench_pipeline.report.export.public_run import PublicRun
-from bench_pipeline.report.page.csv_files import rewritten
+from bench_pipeline.report.text_columns import joined_text, rewritten
 
 QRELS = "trec/qrels.txt"
 NO_RESULTS = "no-results"
@@ -56,31 +57,21 @@ def _run(run: PublicRun, system: str, topics: pa.Array) -> Iterator[bytes]:
 
 def _ids(run: PublicRun, pool: pa.Table) -> pa.Array:
     """A credited paper has the gold's id. Any other has one that cannot be taken for the gold's."""
-    own = pc.coalesce(*(_joined(":", kind, pool[kind]) for kind in KINDS))
-    by_place = _joined("-", "unmatched", pool["position"])
+    own = pc.coalesce(*(joined_text(":", kind, pool[kind]) for kind in KINDS))
+    by_place = joined_text("-", "unmatched", pool["position"])
     if not run.shows_gold:
         return pc.coalesce(own, by_place)
     gold = run.table("resolved_gold")
-    taken = _joined(" ", gold["topic"], gold["gold_id"])
-    own = pc.if_else(pc.is_in(_joined(" ", pool["topic"], own), taken), None, own)
+    taken = joined_text(" ", gold["topic"], gold["gold_id"])
+    own = pc.if_else(pc.is_in(joined_text(" ", pool["topic"], own), taken), None, own)
     return pc.coalesce(pool["gold_id"], own, by_place)
 
 
 def _field(texts: pa.Array | pa.ChunkedArray) -> pa.Array:
-    return rewritten(_text(texts), _NOT_IN_A_FIELD, lambda text: quote(text, safe=":/"))
+    return rewritten(whole(texts), _NOT_IN_A_FIELD, lambda text: quote(text, safe=":/"))
 
 
 def _lines(*fields: str | pa.Array | pa.ChunkedArray) -> bytes:
-    lines = _joined("", _joined(" ", *fields), "\n")
-    whole = pa.ListArray.from_arrays(np.array([0, len(lines)], np.int32), lines)
-    return bytes(pc.binary_join(whole, "")[0].as_buffer())
-
-
-def _joined(separator: str, *parts: str | pa.Array | pa.ChunkedArray) -> pa.Array:
-    texts = [part if isinstance(part, str) else _text(part) for part in parts]
-    return pc.binary_join_element_wise(*texts, separator)
-
-
-def _text(column: pa.Array | pa.ChunkedArray) -> pa.Array:
-    whole = column.combine_chunks() if isinstance(column, pa.ChunkedArray) else column
-    return whole.cast(pa.string())
+    lines = joined_text("", joined_text(" ", *fields), "\n")
+    as_one = pa.ListArray.from_arrays(np.array([0, len(lines)], np.int32), lines)
+    return bytes(pc.binary_join(as_one, "")[0].as_buffer())

@@ -3,12 +3,17 @@
 from collections.abc import Iterator
 
 from bench_pipeline.report.stored_run import StoredRun
-from bench_pipeline.report.tables.comparisons import interval_notes, percent, with_interval
+from bench_pipeline.report.tables.comparisons import (
+    interval_notes,
+    interval_text,
+    percent,
+    verdict_text,
+    with_interval,
+)
 from bench_pipeline.report.tables.grid import Grid
-from bench_pipeline.scoring.comparisons import shows_lead
 from bench_pipeline.scoring.measures.names import parse_measure
 from bench_pipeline.scoring.series import Row
-from bench_pipeline.wording import DASH, counted
+from bench_pipeline.wording import counted
 
 
 def corrected_grids(run: StoredRun) -> Iterator[Grid]:
@@ -36,16 +41,16 @@ def corrected_grids(run: StoredRun) -> Iterator[Grid]:
                 run.names[row["rival"]],
                 measure.format(row["uncorrected"], signed=True),
                 _corrected(row),
-                _over_topics(row),
-                _verdict(row),
+                interval_text(_over_topics(row)),
+                verdict_text(_over_topics(row)),
             ]
             for row in pairs
         ]
         note = (
-            f"Intervals are at {percent(pairs[0]['level'])}. A lead needs both without 0, the "
-            "randomization test, and no unjudged paper on either side."
+            f"Intervals are at {percent(pairs[0]['level'])}. A lead needs both to exclude 0, "
+            "the randomization test to pass, and no unjudged paper on either side."
         )
-        title = f"{run.names[run.focus]} less each rival, in corrected {measure}"
+        title = f"Differences in corrected {measure}: {run.names[run.focus]} minus each rival"
         header = ["rival", *header, "over topics", "verdict"]
         yield Grid(title, header, cells, [note, *interval_notes(pairs)])
 
@@ -66,9 +71,11 @@ def model_sentences(run: StoredRun) -> Iterator[str]:
     )
     if pairs := [pair for pair in pairs if pair["value"] is not None]:
         closest = min(pairs, key=lambda pair: pair["value"])
-        side = {"ahead": "is ahead of", "behind": "is behind"}.get(_verdict(closest))
+        side = {"ahead": "is ahead of", "behind": "is behind"}.get(
+            verdict_text(_over_topics(closest))
+        )
         rival = run.names[closest["rival"]]
-        yield f"On that it {side or 'shows no clear difference from'} {rival}."
+        yield f"On the corrected figures it {side or 'shows no clear difference from'} {rival}."
 
 
 def _corrected(row: Row) -> str:
@@ -76,15 +83,6 @@ def _corrected(row: Row) -> str:
     return with_interval(row | {name: row["value"], "rough": False}, name)
 
 
-def _over_topics(row: Row) -> str:
-    if row["topics_low"] is None:
-        return DASH
-    ends = (row["topics_low"], row["topics_high"])
-    low, high = (parse_measure(row["measure"]).format(end, signed=True) for end in ends)
-    return f"{'~' * row['rough']}[{low}, {high}]"
-
-
-def _verdict(row: Row) -> str:
-    if shows_lead(row):
-        return "ahead" if row["value"] > 0 else "behind"
-    return "too few topics" if row["topics_low"] is None or row["rough"] else "no clear lead"
+def _over_topics(row: Row) -> Row:
+    """The difference as a comparison, with its interval over topics."""
+    return row | {"difference": row["value"], "low": row["topics_low"], "high": row["topics_high"]}

@@ -8,8 +8,9 @@ from bench_pipeline.errors import InputError
 from bench_pipeline.formats.judgments_file import JudgmentsFile
 from bench_pipeline.pipeline.judging.cells import identifier_cells, year_of
 from bench_pipeline.pipeline.judging.queue import Item
-from bench_pipeline.report.tables.sheets import csv_cell
+from bench_pipeline.report.tables.csv_text import escape_cell
 from bench_pipeline.scoring.judging.labels import MODEL, is_model
+from bench_pipeline.wording import clipped
 
 LONGEST_NAME = 80
 
@@ -44,8 +45,8 @@ def check_person(name: str) -> str:
     name = " ".join(name.split())
     if not name or len(name) > LONGEST_NAME or not name.isprintable() or is_model(name):
         raise InputError(
-            f"An assessor's name has 1 to {LONGEST_NAME} characters, and only a model's begins "
-            f"with `{MODEL}`."
+            f"An assessor's name must have 1 to {LONGEST_NAME} printable characters, and must not "
+            f"begin with `{MODEL}`, which marks a model; got {clipped(name, 100)!r}."
         )
     return name
 
@@ -62,7 +63,7 @@ def record(
         given = {**cells, "title": item.title, "year": year_of(item), **identifiers}
         rows.append(
             {
-                name: str(csv_cell(" ".join(text.splitlines()), name in identifiers))
+                name: escape_cell(" ".join(text.splitlines()), name in identifiers)
                 for name, text in given.items()
                 if text
             }

@@ -8,7 +8,7 @@ from bench_pipeline.config.benchmark import Benchmark
 from bench_pipeline.identity.identifiers import KINDS
 from bench_pipeline.pipeline.judging.cells import identifier_cells, year_of
 from bench_pipeline.pipeline.judging.queue import Item
-from bench_pipeline.report.gold_status import link_to
+from bench_pipeline.report.paper_links import link_to
 from bench_pipeline.report.tables.sheets import Sheet
 
 _COLUMNS = ("topic", "question", "grade", "assessor", "title", "year", "abstract", "url")

@@ -23,8 +23,8 @@ _BESIDE_A_VALUE = re.compile(r" (?=~?\[|n=|\()")
 def document_as_html(document: Document) -> str:
     style, script = report_css(), (PAGE / "report.js").read_text(encoding="utf-8")
     policy = (
-        f"default-src 'none'; style-src '{digest(style)}'; script-src '{digest(script)}'; "
-        "img-src data:; base-uri 'none'; form-action 'none'"
+        f"default-src 'none'; style-src '{policy_hash(style)}'; "
+        f"script-src '{policy_hash(script)}'; img-src data:; base-uri 'none'; form-action 'none'"
     )
     return _template().render(
         document=document, style=Markup(style), script=Markup(script), policy=policy
@@ -35,22 +35,33 @@ def report_css() -> str:
     return (PAGE / "report.css").read_text(encoding="utf-8") + chart_css()
 
 
-@cache
-def _template() -> jinja2.Template:
+def template_environment(*folders: Path) -> jinja2.Environment:
+    """Users' text is escaped, and loses its control characters."""
     environment = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(PAGE),
+        loader=jinja2.FileSystemLoader(folders),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
         finalize=lambda value: plain(value) if type(value) is str else value,
     )
+    environment.filters["prose"] = _prose
+    return environment
+
+
+def _prose(text: str) -> Markup:
+    pieces = enumerate(split_at_code(plain(text)))
+    return Markup().join(Markup("<code>%s</code>") % one if n % 2 else one for n, one in pieces)
+
+
+@cache
+def _template() -> jinja2.Template:
+    environment = template_environment(PAGE)
     environment.filters |= {
         "kind": lambda block: type(block).__name__,
         "panel_svg": lambda panel, label: Markup(panel_svg(panel, label)),
         "key_svg": lambda key: Markup(key_svg(key)),
         "pinned_column": _pinned_column,
-        "split_at_code": split_at_code,
         "value_and_rest": lambda cell: _BESIDE_A_VALUE.split(cell, maxsplit=1),
     }
     return environment.get_template("report.html")
@@ -62,5 +73,5 @@ def _pinned_column(grid: Grid) -> int:
     return next((labels.index(name) for name in _NAMES_A_SYSTEM if name in labels), 0)
 
 
-def digest(source: str) -> str:
+def policy_hash(source: str) -> str:
     return "sha256-" + base64.b64encode(hashlib.sha256(source.encode()).digest()).decode()

@@ -31,7 +31,7 @@ def document_as_markdown(document: Document) -> str:
     parts = [f"# {_text(document.title)}", _text(" · ".join(document.facts))]
     parts += [_text(document.description)] if document.description else []
     parts += [_block(Aside(one.title, [Bullets(one.lines)])) for one in document.notices]
-    parts += ["## Finding", *map(_text, document.finding)]
+    parts += ["## Finding", *map(_prose, document.finding)]
     for section in document.sections:
         parts += [f"## {_text(section.title)}", _blocks(section.blocks)]
     return "\n\n".join([*parts, "---", _text(document.footer)]) + "\n"

@@ -15,6 +15,7 @@ from bench_pipeline.report.page.document import (
     Paragraph,
 )
 from bench_pipeline.report.stored_run import StoredRun
+from bench_pipeline.report.tables.deep_rerun import deep_rerun_grid
 from bench_pipeline.report.tables.grid import Grid
 from bench_pipeline.wording import counted
 
@@ -70,7 +71,7 @@ def _queries(run: StoredRun) -> Iterator[Block]:
             f"For {run.names[run.focus]}, {needed:,} of the {len(own):,} queries find all the gold "
             "that the whole set finds. “Adds” is what each of those adds, taking the most useful "
             "first; “alone” counts papers that no other query of the topic found. These counts "
-            "take a query's whole list, at any rank, so they can pass those at a cutoff."
+            "take a query's whole list, at any rank, so they can exceed those at a cutoff."
         )
     rows = [
         {
@@ -99,35 +100,10 @@ def _queries(run: StoredRun) -> Iterator[Block]:
 
 
 def deep_rerun(run: StoredRun) -> Iterator[Block]:
-    if not (summaries := run.rows("deep_summary")):
+    if not (grid := deep_rerun_grid(run)).rows:
         return
-    yield Paragraph(
-        f"Topics with a miss were asked again, to {summaries[0]['depth']:,} hits a query. This "
-        "explains misses; it changes none of the scores above."
-    )
-    rows = [
-        [
-            run.names[row["system"]],
-            row["configuration"],
-            *(f"{row[name]:,}" for name in ("topics", "missed", "reached", "lost_by_system")),
-            "/".join(str(len(row[outcome] or ())) for outcome in ("wins", "ties", "losses")),
-        ]
-        for row in summaries
-    ]
-    header = [
-        "misses of",
-        "asked of",
-        "topics",
-        "missed",
-        "reached",
-        "only there",
-        "wins/ties/losses",
-    ]
-    notes = [
-        "“Only there” counts the papers reached that the system's own deepest list lacks. A win "
-        "is a topic where the one asked again reached more gold."
-    ]
-    yield Grid("", header, rows, notes, labels=2)
+    yield Paragraph("The deep re-run explains misses. It changes none of the scores above.")
+    yield grid
     papers = run.table("deep_papers")
     if run.shows_gold and len(reached := papers.filter(pc.field("deep_rank").is_valid())):
         cells = [

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from bench_pipeline.report.charts.chart import Chart
 from bench_pipeline.report.charts.overlap import overlap_panel
-from bench_pipeline.report.gold_status import address_of, identifier_of
 from bench_pipeline.report.page import csv_files
 from bench_pipeline.report.page.document import MOST_ROWS, Block, Heading, Link, Listing, Paragraph
+from bench_pipeline.report.paper_links import identifier_of, link_to
 from bench_pipeline.report.stored_run import StoredRun
 from bench_pipeline.report.tables import databases as tables
 from bench_pipeline.report.tables.grid import Grid
@@ -19,13 +19,13 @@ _MARKS = {True: "found", False: DASH, None: "unknown"}
 
 def databases_compared(run: StoredRun) -> Iterator[Block]:
     shared, searched = tables.combinations(run), run.table("search_summary")
-    if not len(searched) or not (total := tables.overall(run)):
+    if not len(searched) or not (total := tables.overall_totals(run)):
         return
     yield tables.summary_grid(run, total)
     counts = [[label, f"{count:,}"] for label, count in tables.prisma_rows(total)]
     note = (
-        "Records are duplicates if they share an identifier, or a title with nothing against it. "
-        "Those whose titles differ and that share no identifier are counted apart."
+        "Records are duplicates if they share an identifier, or if they share a title and "
+        "nothing else tells them apart. Records with neither in common are counted separately."
     )
     doubt = [tables.prisma_sentence(run, total)] * tables.is_truncated(run)
     yield Grid("For the PRISMA flow diagram", ["step", "records"], counts, [*doubt, note])
@@ -42,7 +42,7 @@ def databases_compared(run: StoredRun) -> Iterator[Block]:
 
 def databases_finding(run: StoredRun) -> Iterator[str]:
     """For a comparison of sets alone, where what they found together matters most."""
-    total = tables.overall(run)
+    total = tables.overall_totals(run)
     if total and len(run.systems) > 1 and not any(run.table("searches")["ranked"].to_pylist()):
         papers = counted(total["relevant"], "relevant paper")
         yield f"Together the {len(run.systems):,} searches found {total['gold']:,} of {papers}."
@@ -69,7 +69,7 @@ def _grid(run: StoredRun) -> Listing:
             "included study": one.paper["study"]
             or Link(
                 one.label,
-                address_of(run, one.paper),
+                link_to(run.spec, one.paper),
                 (one.paper["title"] and identifier_of(one.paper)) or "",
             ),
             "in topic": one.paper["topic"] * (len(run.topics) > 1),

@@ -17,7 +17,7 @@ from bench_pipeline.scoring.series import Row
 
 _MOST_ROWS = 1000
 _CLEAR = LegendEntry("clear difference", BLUE, shape=CIRCLE)
-_UNCLEAR = LegendEntry("no lead shown", QUIET, shape=CIRCLE, hollow=True)
+_UNCLEAR = LegendEntry("no clear difference", QUIET, shape=CIRCLE, hollow=True)
 
 
 def differences(run: StoredRun) -> Iterator[Block]:
@@ -66,4 +66,4 @@ def _chart(run: StoredRun, pairs: list[Row]) -> Chart:
         note += f" From under {MIN_TOPICS_FOR_LEAD} topics they are rough, and show no lead."
     other = "each rival" if len(rivals) > 1 else run.names[pairs[0]["rival"]]
     panel = intervals_panel(rows, f"Above 0 favours {focus}")
-    return Chart("differences", f"{focus} less {other}", [panel], [_CLEAR, _UNCLEAR], [note])
+    return Chart("differences", f"{focus} minus {other}", [panel], [_CLEAR, _UNCLEAR], [note])

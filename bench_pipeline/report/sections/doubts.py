@@ -20,7 +20,7 @@ _SIGNS = {
 }
 
 
-def doubts(run: StoredRun) -> Iterator[str]:
+def doubt_sentences(run: StoredRun) -> Iterator[str]:
     signs = defaultdict(list)
     for (system, reason), count in suspect_counts(run.partition).items():
         noun = "probe" if reason == "nothing_indexed" else "list"
@@ -29,8 +29,8 @@ def doubts(run: StoredRun) -> Iterator[str]:
         yield f"Some replies of {system} are suspect: {', and '.join(found)}."
     if signs:
         yield (
-            "Such figures may show a fault rather than the quality of the search, and so may any "
-            "lead over them."
+            "The scores of such a system, and any lead over it, may show a fault rather than the "
+            "quality of its search."
         )
     for system, fit in translation_fits(run.partition).items():
         yield f"For {system}, {inexact_translation(fit)}"

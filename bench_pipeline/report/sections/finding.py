@@ -1,7 +1,7 @@
 """The finding, in a few sentences. It claims a lead only where `shows_lead` allows one."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from bench_pipeline.report.gold_status import (
     FOUND,
@@ -11,16 +11,16 @@ from bench_pipeline.report.gold_status import (
     headline_cutoff,
     status_counts,
 )
-from bench_pipeline.report.judging.account import judging_finding, without_gold
+from bench_pipeline.report.judging.sentences import judging_finding, without_gold
 from bench_pipeline.report.sections.databases import databases_finding
-from bench_pipeline.report.sections.doubts import doubts, truncated_sets
+from bench_pipeline.report.sections.doubts import doubt_sentences, truncated_sets
 from bench_pipeline.report.stored_run import StoredRun
-from bench_pipeline.report.tables.comparisons import about, is_ahead, p_text, percent
+from bench_pipeline.report.tables.comparisons import is_ahead, p_text, percent, rounded_topics
 from bench_pipeline.report.tables.sweeps import sweep_sentences
 from bench_pipeline.scoring.comparisons import FEWEST_TOPICS, MIN_TOPICS_FOR_LEAD, shows_lead
 from bench_pipeline.scoring.measures.names import Measure, parse_measure
 from bench_pipeline.scoring.series import Row, key_of
-from bench_pipeline.wording import counted
+from bench_pipeline.wording import counted, in_prose
 
 _IN_LAY_WORDS = {
     "nDCG": "is 1 when the most relevant papers all come first, and 0 when none is found",
@@ -37,11 +37,11 @@ _IN_LAY_WORDS = {
 
 def finding(run: StoredRun) -> list[str]:
     if not run.spec.has_gold:
-        parts = (without_gold(run), judging_finding(run), doubts(run), _incomplete(run))
+        parts = (without_gold(run), judging_finding(run), doubt_sentences(run), _incomplete(run))
         return [text for sentences in parts if (text := " ".join(sentences))]
     paragraphs = (
         _score(run),
-        doubts(run),
+        doubt_sentences(run),
         _comparison(run),
         judging_finding(run),
         sweep_sentences(run.scores.sweeps, run.names),
@@ -50,10 +50,6 @@ def finding(run: StoredRun) -> list[str]:
         _incomplete(run),
     )
     return [text for sentences in paragraphs if (text := " ".join(sentences))]
-
-
-def joined(items: Sequence[str], word: str = "and") -> str:
-    return f" {word} ".join(filter(None, [", ".join(items[:-1]), items[-1]]))
 
 
 def _score(run: StoredRun) -> Iterator[str]:
@@ -101,13 +97,15 @@ def _comparison(run: StoredRun) -> Iterator[str]:
             clear[_side(pair), run.names[pair["rival"]]].append(pair["measure"])
         else:
             unclear.append(pair["measure"])
-    claims = [f"is {side} {rival} on {joined(on)}" for (side, rival), on in clear.items()]
-    claims += [f"shows no clear difference on {joined(unclear, 'or')}"] if unclear else []
+    claims = [f"is {side} {rival} on {in_prose(on)}" for (side, rival), on in clear.items()]
+    claims += [f"shows no clear difference on {in_prose(unclear, 'or')}"] if unclear else []
     if claims:
         against = (
-            "Against the best rival on each other measure" if len(run.systems) > 2 else "Elsewhere"
+            "Against the best rival on each other measure"
+            if len(run.systems) > 2
+            else "On the other measures"
         )
-        yield f"{against}, {run.names[run.focus]} {joined(claims)}."
+        yield f"{against}, {run.names[run.focus]} {in_prose(claims)}."
 
 
 def _first_pair(run: StoredRun, pair: Row) -> Iterator[str]:
@@ -145,7 +143,7 @@ def _first_pair(run: StoredRun, pair: Row) -> Iterator[str]:
         least = measure.format(pair["detectable"])
         yield f"These topics would usually show a true difference of {least} or more."
     if pair["topics_needed"]:
-        needed = about(pair["topics_needed"])
+        needed = rounded_topics(pair["topics_needed"])
         needed = f"about {needed}" if needed[0].isdigit() else needed
         yield f"To show one of this size would take {needed} topics."
 
@@ -196,7 +194,7 @@ def _gold(run: StoredRun) -> Iterator[str]:
         if (count := counts[status])
     ]
     if reasons:
-        yield f"{'Of the rest,' if reasons[1:] else 'The other'} {joined(reasons)}."
+        yield f"{'Of the rest,' if reasons[1:] else 'The other'} {in_prose(reasons)}."
 
 
 def _why_not_the_mean(run: StoredRun, share: float) -> Iterator[str]:
@@ -214,6 +212,6 @@ def _why_not_the_mean(run: StoredRun, share: float) -> Iterator[str]:
 def _incomplete(run: StoredRun) -> Iterator[str]:
     if failed := [system for system, name in run.names.items() if name != system]:
         yield (
-            f"This run is incomplete: requests to {joined(failed)} failed, and the topics "
+            f"This run is incomplete: requests to {in_prose(failed)} failed, and the topics "
             "concerned are left out of the means."
         )

@@ -4,17 +4,16 @@ from collections.abc import Iterator
 
 from bench_pipeline.report.charts.chart import Chart, LegendEntry
 from bench_pipeline.report.charts.plots import Stack, stacks_panel
-from bench_pipeline.report.charts.svg import clipped
 from bench_pipeline.report.gold_status import FOUND, STATUS_LABELS
 from bench_pipeline.report.page.document import Block, Folded, Paragraph
 from bench_pipeline.report.stored_run import StoredRun
-from bench_pipeline.report.tables.funnel import funnel_grids, funnels, unblamed, within
+from bench_pipeline.report.tables.funnel import depth_phrase, funnel_grids, funnels, unblamed
 from bench_pipeline.report.tables.topic import gold_grids, side_by_side_grid
 from bench_pipeline.report.topic_losses import topics_lost_most
 from bench_pipeline.report.topic_view import GoldPaper, TopicView, topic_views
 from bench_pipeline.scoring.measures.names import parse_measure
 from bench_pipeline.scoring.series import Row
-from bench_pipeline.wording import counted
+from bench_pipeline.wording import clipped, counted
 
 # With these limits the section stays under 200 kB, however large the run.
 _TOPICS, _SYSTEMS, _GOLD_PAPERS, _LONGEST = 10, 4, 15, 140
@@ -39,14 +38,14 @@ def _chart(run: StoredRun, name: str, system: str, steps: list[Row]) -> Chart:
         stacks.append(Stack(step["step"], f"{step['lost']:,} lost", parts))
         earlier += step["lost"]
     title = f"{run.names[system]}: where relevant papers were lost"
-    note = f"A paper is missed unless it ends {within(run, steps[-1])}."
+    note = f"A paper is missed unless it ends {depth_phrase(run, steps[-1])}."
     if any(step["rescued"] for step in steps):
         note += " One that a later step rescues is not yet lost."
     legend = [_LEFT, _LOST, _EARLIER, *[_UNBLAMED] * bool(other)]
     return Chart(name, title, [stacks_panel(stacks)], legend, [note])
 
 
-def side_by_side(run: StoredRun) -> Iterator[Block]:
+def topics_side_by_side(run: StoredRun) -> Iterator[Block]:
     if not run.shows_results:
         return
     rival, topics = topics_lost_most(run, _TOPICS)

@@ -32,8 +32,8 @@ def _of_the_topics(run: StoredRun) -> Iterator[str]:
         )
     elif topics < MIN_TOPICS_FOR_LEAD:
         yield (
-            f"{basis} Under {MIN_TOPICS_FOR_LEAD}, intervals tend to be too narrow, so no lead is "
-            "claimed."
+            f"{basis} With fewer than {MIN_TOPICS_FOR_LEAD}, intervals tend to be too narrow, so "
+            "no lead is claimed."
         )
     # The stage has warned of this, but a copy that withholds the gold withholds its warnings.
     if not run.shows_gold and (sample := run.spec.sample):
@@ -48,14 +48,14 @@ def _of_the_gold(run: StoredRun) -> Iterator[str]:
     else:
         if count := states["not_asked"]:
             yield (
-                f"Of {papers}, {count:,} could not be looked up, for want of a usable identifier "
-                "or of an answer. Such a paper matches only on what the gold gives."
+                f"Of {papers}, {count:,} could not be looked up, because there was no usable "
+                "identifier or no answer. Such a paper matches only on what the gold gives."
             )
         # The stage has warned of these, too.
         if not run.shows_gold and (count := states["unknown"]):
             yield f"No look-up service knows {count:,} of {papers}."
     if seeds := gold["seed"].to_pylist().count(True):
-        yield f"Seed papers, used to write the queries, flatter recall: {seeds:,} of {papers}."
+        yield f"Seed papers, used to write the queries, inflate recall: {seeds:,} of {papers}."
     yield "A result that the gold does not list counts as not relevant, though it may be."
 
 

@@ -4,13 +4,12 @@ from collections import Counter
 from collections.abc import Iterator
 
 from bench_pipeline.formats.matches import ANSWER, SHEET_NAME
-from bench_pipeline.report.charts.svg import clipped
 from bench_pipeline.report.page.csv_files import MATCH_REVIEW
 from bench_pipeline.report.page.document import MOST_BYTES, Block, Link, Listing, Paragraph
 from bench_pipeline.report.stored_run import StoredRun
 from bench_pipeline.scoring.review.pairs import NOUNS, open_pairs
 from bench_pipeline.scoring.series import Row
-from bench_pipeline.wording import counted
+from bench_pipeline.wording import clipped, counted
 
 _MOST_ROWS = 500
 _LONGEST_TEXT = 300

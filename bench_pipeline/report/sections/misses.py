@@ -6,23 +6,16 @@ from urllib.parse import quote_plus
 import pyarrow as pa
 
 from bench_pipeline.report.charts.chart import Chart, LegendEntry
-from bench_pipeline.report.charts.colours import STEEL
 from bench_pipeline.report.charts.plots import Stack, stacks_panel
-from bench_pipeline.report.charts.svg import clipped
 from bench_pipeline.report.gold_status import (
     FOUND,
+    FOUND_DEEPER,
     STATUS_LABELS,
-    StatusLabel,
-    address_of,
     count_misses,
     coverage_sentences,
     cutoffs,
-    found_beyond_headline,
-    found_within,
-    headline_cutoff,
-    identifier_of,
+    miss_depth,
     misses,
-    status_counts,
 )
 from bench_pipeline.report.page.csv_files import GOLD_STATUS
 from bench_pipeline.report.page.document import (
@@ -35,49 +28,33 @@ from bench_pipeline.report.page.document import (
     Listing,
     Paragraph,
 )
+from bench_pipeline.report.paper_links import identifier_of, link_to
 from bench_pipeline.report.stored_run import StoredRun
-from bench_pipeline.report.tables.grid import Grid
+from bench_pipeline.report.tables.statuses import count_statuses
 from bench_pipeline.report.topic_titles import bytes_of, topic_titles
 from bench_pipeline.scoring.measures.names import parse_measure
 from bench_pipeline.scoring.series import Row
+from bench_pipeline.wording import clipped
 
 LONGEST_TEXT = 300
 TITLE_SEARCH = "https://www.semanticscholar.org/search?q="
-_DEEPER = "found deeper"
 _MOST_ROWS_FOR_EVERY_DEPTH = 3000
 
 
 def where_the_gold_went(run: StoredRun) -> Iterator[Block]:
-    by_system = status_counts(run)
-    labels = dict(STATUS_LABELS)
-    within = ""
-    if (deeper := found_beyond_headline(run)) and (k := headline_cutoff(run)):
-        within = f" within {k:,}"
-        labels[FOUND] = labels[FOUND]._replace(words=f"found{within}")
-        ranks = dict.fromkeys(f"{rank:,}" for rank in (k + 1, cutoffs(run)[-1]))
-        between = StatusLabel(f"found at {' to '.join(ranks)}", STEEL)
-        labels = {FOUND: labels[FOUND], _DEEPER: between} | labels
-        for system, count in deeper.items():
-            by_system[system].update({FOUND: -count, _DEEPER: count})
-    keys = {
-        status: LegendEntry(label.words, label.colour)
-        for status, label in labels.items()
-        if any(counts[status] for counts in by_system.values())
-    }
+    statuses = count_statuses(run)
+    keys = {name: LegendEntry(one.words, one.colour) for name, one in statuses.labels.items()}
     if not keys:
         return
     stacks = [
         Stack(
-            run.names[system],
-            f"{counts[FOUND]:,} of {counts.total():,} found{within}",
+            system,
+            f"{counts[FOUND]:,} of {counts.total():,} {statuses.found}",
             [(key, counts[status]) for status, key in keys.items()],
         )
-        for system, counts in by_system.items()
+        for system, counts in statuses.by_system.items()
     ]
-    note = f"Found means {found_within(run)}."
-    if within:
-        note += f" {run.headline} counts only those{within}."
-    note += " A paper counts once for each of its topics." * (len(run.topics) > 1)
+    note = statuses.note + " A paper counts once for each of its topics." * (len(run.topics) > 1)
     yield Chart(
         "gold",
         "Relevant papers, by status",
@@ -86,14 +63,11 @@ def where_the_gold_went(run: StoredRun) -> Iterator[Block]:
         [note, *coverage_sentences(run)],
     )
     if len(keys) > 1:
-        rows = [[stack.label, *(f"{count:,}" for _, count in stack.parts)] for stack in stacks]
-        grid = Grid("", ["system", *(key.label for key in keys.values())], rows)
-        yield Folded("The statuses, as a table", [grid])
+        yield Folded("The statuses, as a table", [statuses.grid()])
 
 
 def every_miss(run: StoredRun) -> Iterator[Block]:
-    every = cutoffs(run)
-    depth = headline_cutoff(run) or max(every, default=None)
+    every, depth = cutoffs(run), miss_depth(run)
     if not (total := count_misses(run, depth)):
         return
     if not run.shows_gold:
@@ -140,7 +114,7 @@ def _paper(run: StoredRun, paper: Row) -> Link:
     year = paper["published"] and str(paper["published"].year)
     study = paper["study"] and f"study {paper['study']}"
     name = clipped(title or identifier or paper["gold_id"], LONGEST_TEXT)
-    address, about = address_of(run, paper), [title and identifier, year, study]
+    address, about = link_to(run.spec, paper), [title and identifier, year, study]
     if title and not address:
         address = TITLE_SEARCH + quote_plus(title[:LONGEST_TEXT])
         about.append("links to a search for the title")
@@ -155,7 +129,7 @@ def _if_cut(text: str | None, most: int) -> str:
 def _reason(miss: Row, offered: list[int]) -> Link:
     if miss["status"] == FOUND:
         reached = next((k for k in offered if k >= miss["position"]), offered[-1])
-        return Link(_DEEPER, None, f"within the first {reached:,}")
+        return Link(FOUND_DEEPER, None, f"within the first {reached:,}")
     detail = miss["detail"] or ""
     return Link(
         STATUS_LABELS[miss["status"]].words, None, clipped(detail, 200), _if_cut(detail, 200)

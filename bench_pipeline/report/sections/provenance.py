@@ -152,7 +152,7 @@ def _method(run: StoredRun) -> Iterator[str]:
     if spec.min_grade != MIN_GRADE:
         yield f"A paper is relevant from grade {spec.min_grade:g} up."
     if spec.sites:
-        yield f"Web searches were held to {', '.join(spec.sites)}."
+        yield f"Web searches were limited to {', '.join(spec.sites)}."
     if spec.min_fill:
         yield f"Cutoff k is reported only where {spec.min_fill * 100:g}% of topics have k results."
 

@@ -8,12 +8,11 @@ import pyarrow.compute as pc
 from bench_pipeline.report.charts.axes import depth_axis, share_axis
 from bench_pipeline.report.charts.chart import Chart, LegendEntry, Panel, series_key
 from bench_pipeline.report.charts.plots import PlotSeries, Point, series_panel
-from bench_pipeline.report.charts.svg import clipped
 from bench_pipeline.report.page.document import Block
 from bench_pipeline.report.stored_run import StoredRun
 from bench_pipeline.scoring.measures.names import parse_measure
 from bench_pipeline.scoring.series import Row
-from bench_pipeline.wording import counted
+from bench_pipeline.wording import clipped, counted
 
 MOST_REVIEWS = 48
 _MARKS = (80, 95)
@@ -50,7 +49,7 @@ def _mean_chart(run: StoredRun, series: list[PlotSeries], deepest: int) -> Chart
         bars = f", with their {rough}95% intervals" * any(point.span for point in points)
         notes.append(f"Marks are the reported cutoffs{bars}.")
     if run.spec.min_fill:
-        notes.append("A line stops at the deepest cutoff that the fill rule lets stand.")
+        notes.append("A line stops at the deepest cutoff that the fill rule does not withhold.")
     if len(series) < len(run.systems):
         notes.append("A system that is unranked, or has no result to report, has no line.")
     panel = series_panel(x, share_axis("Recall"), series, height=260)

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from bench_pipeline.report.page.document import Block, Folded, Heading, Paragraph
 from bench_pipeline.report.stored_run import StoredRun
 from bench_pipeline.report.tables.strategies import (
-    FITTED,
+    OVERFITTING_NOTE,
     StrategyView,
     findings_grids,
     lines_grid,
+    strategy_summary,
     strategy_views,
-    summary,
     translation_grid,
 )
 
@@ -20,7 +20,7 @@ _MOST_UNFOLDED, _LONGEST = 2, 400
 def strategies(run: StoredRun) -> Iterator[Block]:
     views = strategy_views(run) if run.shows_gold else []
     if views:
-        yield Paragraph(FITTED)
+        yield Paragraph(OVERFITTING_NOTE)
     for view in views:
         if len(views) > _MOST_UNFOLDED:
             yield Folded(view.title, list(_blocks(view)))
@@ -29,7 +29,7 @@ def strategies(run: StoredRun) -> Iterator[Block]:
 
 
 def _blocks(view: StrategyView) -> Iterator[Block]:
-    yield Paragraph(summary(view))
+    yield Paragraph(strategy_summary(view))
     yield lines_grid(view, _LONGEST)
     yield from findings_grids(view, _LONGEST)
     if view.is_translated:

@@ -101,7 +101,7 @@ def _trend(
     yield grid if len(days) <= _MOST_DATES_UNFOLDED else Folded("Each date's figures", [grid])
     notes = [f"Only the latest {MOST_DATES} dates are read."] * (earlier >= MOST_DATES)
     if unusable:
-        notes.append(f"Left out, having no current {measure}: {', '.join(unusable)}.")
+        notes.append(f"These dates have no current {measure}: {', '.join(unusable)}.")
     diff = f"bench-pipeline diff {run.benchmark} {days[-2].date} {run.run_date}"
     notes.append(f"`{diff}` shows what changed last, and whether it could be chance.")
     yield Paragraph(" ".join(notes))

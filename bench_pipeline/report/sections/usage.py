@@ -8,10 +8,9 @@ from bench_pipeline.report.charts.plots import PlotSeries, Point, series_panel
 from bench_pipeline.report.page.document import Block
 from bench_pipeline.report.sections.recall import system_keys
 from bench_pipeline.report.stored_run import StoredRun
-from bench_pipeline.report.tables.grid import Grid
-from bench_pipeline.report.usage import SystemUsage, latency_notes, system_usage
+from bench_pipeline.report.tables.usage import queueing_notes, usage_grid
+from bench_pipeline.report.usage import SystemUsage, system_usage
 from bench_pipeline.scoring.measures.names import parse_measure
-from bench_pipeline.wording import DASH
 
 _AGAINST: dict[str, Callable[[SystemUsage], float | None]] = {
     "Median seconds to the first page": lambda used: used.latency_median,
@@ -28,30 +27,7 @@ def speed_and_cost(run: StoredRun) -> Iterator[Block]:
     if not any(used.requests for used in usage):
         return
     yield from _chart(run, [used for used in usage if used.system in run.systems])
-    decimals = 4 if any(0 < used.cost < 0.1 for used in usage) else 2
-    rows = [
-        [
-            run.names.get(used.system, used.system),
-            _number(used.latency_median, ".3f"),
-            _number(used.latency_p95, ".3f"),
-            _number(used.depth_median, ",.0f"),
-            f"{used.requests:,}",
-            f"{used.replayed:,}",
-            f"{used.cost:,.{decimals}f}",
-        ]
-        for used in usage
-    ]
-    header = ["system", "median s", "95th pct. s", "median hits", "replies", "replayed", "dollars"]
-    notes = [
-        "Times are to a query's first page, without waits or retries. Replies and dollars include "
-        "probes, traces and the deep re-run. A replayed reply was read from the journal, and "
-        "keeps the time and price that it had when it was fetched. A subscription's fee is not "
-        "counted."
-    ]
-    notes += latency_notes(usage)
-    if any(DASH in row for row in rows):
-        notes.append(f"{DASH} no search of that system was answered over the network.")
-    yield Grid("", header, rows, notes)
+    yield usage_grid(usage, run.names)
 
 
 def _chart(run: StoredRun, usage: list[SystemUsage]) -> Iterator[Chart]:
@@ -83,7 +59,7 @@ def _chart(run: StoredRun, usage: list[SystemUsage]) -> Iterator[Chart]:
             f"{measure} against time and cost",
             panels,
             legend,
-            [note, *latency_notes(usage)],
+            [note, *queueing_notes(usage)],
         )
 
 
@@ -96,7 +72,3 @@ def _recall_measure(run: StoredRun) -> str:
             run.means[system, name]["value"] is not None for system in run.systems
         ),
     )
-
-
-def _number(value: float | None, style: str) -> str:
-    return DASH if value is None else format(value, style)

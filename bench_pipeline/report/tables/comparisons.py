@@ -12,13 +12,14 @@ from bench_pipeline.scoring.comparisons import (
 from bench_pipeline.scoring.measures.names import parse_measure
 from bench_pipeline.scoring.power import POWER
 from bench_pipeline.scoring.series import Row
-from bench_pipeline.wording import DASH, counted
+from bench_pipeline.wording import DASH
 
-_ROUGH = f"~ marks a rough interval, from under {MIN_TOPICS_FOR_LEAD} topics: it shows no lead."
-_TOO_FEW = f"There is no interval on under {FEWEST_TOPICS} topics."
+ROUGH = f"~ marks a rough interval, from under {MIN_TOPICS_FOR_LEAD} topics."
+OUTCOMES = "wins/ties/losses"
+_TOO_FEW = f"With under {FEWEST_TOPICS} topics there is no interval, and no lead can be shown."
 _POWER = (
     f'With no lead, "detectable" is the true difference that these topics would show {POWER:.0%} '
-    'of the time, and "needs" is about how many topics the observed one would take.'
+    'of the time, and "needs" is about how many topics it would take to show the observed one.'
 )
 
 
@@ -32,19 +33,16 @@ def differences_grid(
         **labels,
         "difference": [with_interval(pair, "difference") for pair in pairs],
         "topics": [f"{pair['topics']:,}" for pair in pairs],
-        "wins/ties/losses": [
-            "/".join(str(len(pair[outcome])) for outcome in ("wins", "ties", "losses"))
-            for pair in pairs
-        ],
+        OUTCOMES: [outcome_counts(pair) for pair in pairs],
     }
     notes = list(notes)
     if any(pair["low"] is not None for pair in pairs):
         columns["p"] = [p_text(pair) for pair in pairs]
+        columns["verdict"] = [verdict_text(pair) for pair in pairs]
         notes += correction_notes(pairs[0])
-    columns["verdict"] = [_verdict(pair) for pair in pairs]
     if any(pair["detectable"] or pair["topics_needed"] for pair in pairs):
         columns["detectable"] = [parse_measure(p["measure"]).format(p["detectable"]) for p in pairs]
-        columns["needs"] = [about(pair["topics_needed"]) for pair in pairs]
+        columns["needs"] = [rounded_topics(pair["topics_needed"]) for pair in pairs]
         notes.append(_POWER)
     notes += interval_notes(pairs)
     measures = dict.fromkeys(pair["measure"] for pair in pairs)
@@ -57,24 +55,32 @@ def differences_grid(
 def correction_notes(pair: Row) -> list[str]:
     intervals = f"Paired bootstrap intervals at {percent(pair['level'])}"
     test = f"p of at most {1 - pair['level']:.2g} in a paired randomization test"
-    return [
-        f"{intervals}: 95% widened for {counted(pair['family'], 'comparison')}.",
-        f"A lead needs an interval without 0, and {test}.",
-    ]
+    widened = f": 95% widened for {pair['family']:,} comparisons" * (pair["family"] > 1)
+    return [f"{intervals}{widened}.", f"A lead needs an interval that excludes 0, and {test}."]
 
 
 def with_interval(row: Row, column: str) -> str:
+    signed = column != "value"
+    value = parse_measure(row["measure"]).format(row[column], signed=signed)
+    return value if row.get("low") is None else f"{value} {interval_text(row, signed=signed)}"
+
+
+def interval_text(row: Row, *, signed: bool = True) -> str:
+    if row["low"] is None:
+        return DASH
     measure = parse_measure(row["measure"])
-    value, low, high = (
-        measure.format(row.get(name), signed=column == "difference")
-        for name in (column, "low", "high")
-    )
-    return value if row.get("low") is None else f"{value} {'~' * row['rough']}[{low}, {high}]"
+    low, high = (measure.format(row[end], signed=signed) for end in ("low", "high"))
+    return f"{'~' * bool(row['rough'])}[{low}, {high}]"
+
+
+def outcome_counts(row: Row) -> str:
+    return "/".join(str(len(row[outcome] or ())) for outcome in ("wins", "ties", "losses"))
 
 
 def interval_notes(rows: Sequence[Row]) -> list[str]:
     rough = any(row.get("rough") for row in rows)
-    return [_ROUGH] * rough + [_TOO_FEW] * any(row["reason"] == TOO_FEW_TOPICS for row in rows)
+    too_few = any(row["reason"] == TOO_FEW_TOPICS for row in rows)
+    return [f"{ROUGH} It cannot show a lead."] * rough + [_TOO_FEW] * too_few
 
 
 def p_text(pair: Row) -> str:
@@ -87,7 +93,7 @@ def p_text(pair: Row) -> str:
     return f"<{least:.1g}" if p < least else f"{p:.2g}"
 
 
-def about(topics: int | None) -> str:
+def rounded_topics(topics: int | None) -> str:
     """Rounded up to two digits, which is all that an estimate from one sample can give."""
     if topics is None:
         return DASH
@@ -103,7 +109,7 @@ def is_ahead(pair: Row) -> bool:
     return bool((pair["difference"] > 0) == parse_measure(pair["measure"]).higher_is_better)
 
 
-def _verdict(pair: Row) -> str:
+def verdict_text(pair: Row) -> str:
     if not shows_lead(pair):
         return "too few topics" if pair["low"] is None or pair["rough"] else "no clear lead"
     return "ahead" if is_ahead(pair) else "behind"

@@ -5,13 +5,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from bench_pipeline.pipeline.strategies.scoring import translation_fits
-from bench_pipeline.report.gold_status import identifier_of
+from bench_pipeline.report.paper_links import identifier_of
 from bench_pipeline.report.stored_run import StoredRun, each_row
 from bench_pipeline.report.tables.grid import Grid
 from bench_pipeline.scoring.databases.summary import MOST_SETS
 from bench_pipeline.scoring.series import Row
 from bench_pipeline.strategies.tree import inexact_translation
-from bench_pipeline.wording import DASH, counted
+from bench_pipeline.wording import counted, number_or_dash
 
 TOGETHER = "all together"
 COUNTS = {
@@ -41,7 +41,7 @@ class Included:
         return sum(map(bool, self.found.values()))
 
 
-def overall(run: StoredRun) -> Row | None:
+def overall_totals(run: StoredRun) -> Row | None:
     """The sums over topics. None where no databases were compared."""
     return next((row for row in run.rows("search_totals") if row["topic"] is None), None)
 
@@ -90,8 +90,8 @@ def summary_grid(
             row["system"] + " (truncated)" * bool(row["truncated"]),
             *(str(row[name] or "") for name in about),
             *("" if row[name] is None else f"{row[name]:,}" for name in COUNTS),
-            *(DASH if row[n] is None else f"{row[n]:.4f}" for n in ("recall", "precision")),
-            DASH if row["nnr"] is None else f"{row['nnr']:,.1f}",
+            *(number_or_dash(row[n], ".4f") for n in ("recall", "precision")),
+            number_or_dash(row["nnr"], ",.1f"),
         ]
         for row in rows
     ]
@@ -166,7 +166,7 @@ def smallest_set_sentence(total: Row) -> str:
     )
     if others:
         among = ", among others" * (len(others) + 1 == MOST_SETS)
-        text += f" As few would do with {', or '.join(others)}{among}."
+        text += f" An equally small set is {', or '.join(others)}{among}."
     return text
 
 

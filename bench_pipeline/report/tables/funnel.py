@@ -5,12 +5,13 @@ from collections.abc import Iterator
 import pyarrow.compute as pc
 
 from bench_pipeline.report.stored_run import StoredRun
+from bench_pipeline.report.tables.comparisons import interval_text, percent
 from bench_pipeline.report.tables.grid import Grid
 from bench_pipeline.scoring.funnel.summary import NOT_ALL_KNOWN
 from bench_pipeline.scoring.measures.names import parse_measure
 from bench_pipeline.scoring.rankings.cleaning import AFTER_CUTOFF
 from bench_pipeline.scoring.series import Row
-from bench_pipeline.wording import DASH, counted, listing
+from bench_pipeline.wording import DASH, counted, listing, number_or_dash
 
 
 def funnels(run: StoredRun) -> dict[str, list[Row]]:
@@ -20,7 +21,7 @@ def funnels(run: StoredRun) -> dict[str, list[Row]]:
     return {name: steps for name, steps in every.items() if steps}
 
 
-def within(run: StoredRun, step: Row) -> str:
+def depth_phrase(run: StoredRun, step: Row) -> str:
     k = step["cutoff"]
     return f"in the first {run.results(k)}" if k else "anywhere in the results"
 
@@ -35,7 +36,7 @@ def funnel_grids(run: StoredRun, system: str, steps: list[Row]) -> Iterator[Grid
     last = steps[-1]
     title = (
         f"{run.names[system]} has {last['present']:,} of "
-        f"{counted(last['relevant'], 'relevant paper')} {within(run, last)}"
+        f"{counted(last['relevant'], 'relevant paper')} {depth_phrase(run, last)}"
     )
     header = ["step", "has", "dropped", "rescued", "lost", last["measure"], "net effect"]
     yield Grid(title, header, list(map(_step_row, steps)), list(_step_notes(run, system, steps)))
@@ -51,7 +52,7 @@ def _step_row(step: Row) -> list[str]:
     return [
         step["step"],
         f"{step['present']:,}{unknown}",
-        DASH if step["dropped"] is None else f"{step['dropped']:,}",
+        number_or_dash(step["dropped"]),
         _papers_and_topics(step["rescued"], step["topics_rescued"]),
         _papers_and_topics(step["lost"], step["topics_lost"]),
         parse_measure(step["measure"]).format(step["value"]),
@@ -65,30 +66,23 @@ def _papers_and_topics(papers: int | None, topics: int) -> str:
     return f"{papers:,} ({counted(topics, 'topic')})"
 
 
-def _difference(row: Row, name: str) -> str:
-    value, low, high = (
-        parse_measure(row["measure"]).format(row[key], signed=True) for key in (name, "low", "high")
-    )
-    if row["low"] is None:
-        return value
-    return f"{value}{'*' * bool(row['lead'])} {'~' * bool(row['rough'])}[{low}, {high}]"
-
-
 def _step_notes(run: StoredRun, system: str, steps: list[Row]) -> Iterator[str]:
     yield (
         "Dropped and rescued papers are counted against the ranking step before. A paper is lost "
         "at the step after which it never came back, and counts once for each of its topics."
     )
     for reason, count in unblamed(run, system).items():
-        why = "are later than the cutoff" if reason == AFTER_CUTOFF else "met an unknown answer"
-        yield f"Missed papers that {why}, so that no step is blamed: {count:,}."
+        why = (
+            "they are after the cutoff" if reason == AFTER_CUTOFF else "a step's answer is unknown"
+        )
+        yield f"Missed papers for which no step is blamed, because {why}: {count:,}."
     if any(step["kind"] == "holds" for step in steps):
         yield "A step that only holds papers is scored as a perfect ranking of those not yet lost."
     if any(step["merged_recall"] is not None for step in steps):
         yield "A step with channels has a paper if any channel does, and is scored by its best one."
     if level := next((step["level"] for step in steps if step["low"] is not None), None):
         rough = " ~ marks a rough interval." * any(step["rough"] for step in steps)
-        yield f"Intervals are at {round(level * 100, 3):g}%; * marks a clear difference.{rough}"
+        yield f"Intervals are at {percent(level)}; * marks a clear difference.{rough}"
     reasons = dict.fromkeys(step["reason"] for step in steps if step["reason"])
     for reason in reasons:
         if reason != NOT_ALL_KNOWN:
@@ -121,7 +115,7 @@ def _channel_grid(run: StoredRun, step: Row, following: str, channels: list[Row]
     if step["merged_recall"] is not None:
         deeper = step["merged_recall_fetched"]
         notes.append(
-            f"Merged, what the channels have {within(run, step)} reaches a recall of "
+            f"Merged, what the channels have {depth_phrase(run, step)} reaches a recall of "
             f"{step['merged_recall']:.4f}"
             + ("" if deeper is None else f", and all that was fetched of them {deeper:.4f}")
             + (", over those topics." if step["unknown"] else ".")
@@ -134,3 +128,8 @@ def _channel_grid(run: StoredRun, step: Row, following: str, channels: list[Row]
             if row["lost_next"]
         ]
     return Grid(f"The channels of {step['step']}", [*header, "difference"], rows, notes)
+
+
+def _difference(row: Row, name: str) -> str:
+    value = parse_measure(row["measure"]).format(row[name], signed=True)
+    return value if row["low"] is None else f"{value}{'*' * bool(row['lead'])} {interval_text(row)}"

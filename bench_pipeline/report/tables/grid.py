@@ -1,7 +1,5 @@
-"""A small table, written for the terminal, Markdown, LaTeX or CSV. Its text stays text in each."""
+"""A small table, written for the terminal, Markdown or LaTeX. Its text stays text in each."""
 
-import csv
-import io
 import re
 import shutil
 import textwrap
@@ -12,8 +10,8 @@ from dataclasses import dataclass, field
 from bench_pipeline.wording import plain
 
 _GAP = "  "
+_WIDEST_PARAGRAPH = 100
 _MARKDOWN = re.compile(r"[\\`*_\[\]<>|~&$#]|:(?=//)|(?<=www)\.")
-_NUMBER = re.compile(r"[-+]?[0-9]*\.?[0-9]+(?:[eE][-+]?[0-9]+)?")
 _LATEX = {
     **{ord(mark): f"\\{mark}" for mark in "&%$#_{}"},
     # In braces, or the first cell of a row would be read as an argument of the `\\` before it.
@@ -50,23 +48,6 @@ def escape_markdown(text: str) -> str:
 
 def escape_latex(text: str) -> str:
     return plain(text).translate(_LATEX)
-
-
-def escape_cell(text: str) -> str:
-    """Text that a spreadsheet will not run as a formula."""
-    live = text.lstrip().startswith(("=", "+", "-", "@")) or text.startswith(("\t", "\r"))
-    return f"'{text}" if live and not _NUMBER.fullmatch(text) else text
-
-
-def write_csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
-    out = io.StringIO()
-    writer = csv.writer(out, lineterminator="\n")
-    for row in (header, *rows):
-        # With this line ending the writer would leave a lone carriage return unquoted.
-        writer.writerow(
-            escape_cell(cell.replace("\r", "\n")) if isinstance(cell, str) else cell for cell in row
-        )
-    return out.getvalue()
 
 
 def to_markdown(grid: Grid) -> str:
@@ -109,9 +90,19 @@ def _marked(grid: Grid, escape: Callable[[str], str], bold: str, raised: str) ->
     return [[*map(escape, grid.header)], *rows]
 
 
+def terminal_width() -> int:
+    return shutil.get_terminal_size((120, 24)).columns
+
+
+def paragraph(text: str) -> str:
+    """Running text for the terminal, with its line end."""
+    width = min(terminal_width(), _WIDEST_PARAGRAPH)
+    return textwrap.fill(plain(text), width, break_on_hyphens=False) + "\n"
+
+
 def to_terminal(grid: Grid, width: int | None = None) -> str:
     """No cell is ever cut: columns that do not fit go on in another block below."""
-    width = width or shutil.get_terminal_size((120, 24)).columns
+    width = width or terminal_width()
     rows = [[plain(cell) for cell in row] for row in (grid.header, *grid.rows)]
     widths = [max(map(_width, column)) for column in zip(*rows, strict=True)]
     rows.insert(1, ["-" * size for size in widths])

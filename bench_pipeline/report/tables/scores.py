@@ -21,7 +21,7 @@ from bench_pipeline.scoring.measures.names import parse_measure
 from bench_pipeline.scoring.scores import Scores
 from bench_pipeline.scoring.series import ALL, EXTENDED, Row
 from bench_pipeline.strategies.tree import inexact_translation
-from bench_pipeline.wording import DASH, listing
+from bench_pipeline.wording import DASH, listing, number_or_dash
 
 BASIS_TITLES = {
     ALL: "All gold",
@@ -43,7 +43,9 @@ def score_grids(scores: Scores, per_topic: bool = False) -> list[Grid]:
     grids = [results_grid(scores, basis) for basis in bases]
     grids[-1] = replace(grids[-1], notes=[*grids[-1].notes, *filter(None, left_out.values())])
     grids += [cuts_grid(scores, basis) for basis in bases]
-    grids += [comparisons_grid(scores), tag_comparisons_grid(scores)]
+    # On one topic a difference says no more than the two values.
+    if any(pair["topics"] > 1 for pair in scores.comparisons):
+        grids += [comparisons_grid(scores), tag_comparisons_grid(scores)]
     grids += sweep_grids(scores.sweeps, _names(scores))
     if any(row["required"] for row in scores.fill):
         grids.append(fill_grid(scores))
@@ -104,9 +106,7 @@ def comparisons_grid(scores: Scores) -> Grid:
 
 
 def tag_comparisons_grid(scores: Scores) -> Grid:
-    note = (
-        f"Groups of {FEWEST_TOPICS} topics or more, corrected apart from the overall comparisons."
-    )
+    note = f"Groups of {FEWEST_TOPICS} topics or more, corrected separately from the overall ones."
     grid = _pairs_grid(scores, scores.tag_comparisons, [note])
     return replace(grid, title=f"{grid.title}, by tag")
 
@@ -125,9 +125,11 @@ def _pairs_grid(scores: Scores, pairs: list[Row], notes: list[str]) -> Grid:
     labels["rival"] = [
         names[pair["rival"]] + " *" * (starred and pair["headline"]) for pair in pairs
     ]
-    ours = "Each system" if every_pair else names[pairs[0]["system"]]
+    title = "Differences between each two systems (system minus rival)"
+    if not every_pair:
+        title = f"Differences: {names[pairs[0]['system']]} minus each rival"
     notes = ["* marks the best rival on a measure."] * starred + notes
-    return differences_grid(f"{ours} less each rival", pairs, labels, notes)
+    return differences_grid(title, pairs, labels, notes)
 
 
 def outcomes_grid(scores: Scores) -> Grid:
@@ -155,8 +157,8 @@ def fill_grid(scores: Scores) -> Grid:
     ]
     header = ["system", *(f"Fill@{k}" for k in cutoffs)]
     required = [row["required"] for row in scores.fill if row["required"]]
-    notes = [f"A value at cutoff k is reported from a share of {share:g} up." for share in required]
-    return Grid("Topics whose list reaches each cutoff, as a share", header, rows, notes[:1])
+    notes = [f"A value at k is withheld where Fill@k is under {share:g}." for share in required]
+    return Grid("Share of topics whose list reaches each cutoff", header, rows, notes[:1])
 
 
 def matching_grid(scores: Scores) -> Grid:
@@ -184,7 +186,7 @@ def topics_grid(scores: Scores, basis: str = ALL) -> Grid:
         [
             topic,
             names[system],
-            *(_count(counts[topic, system][column]) for column in shown),
+            *(number_or_dash(counts[topic, system][column]) for column in shown),
             *(parse_measure(measure).format(found.get(measure)) for measure in measures),
         ]
         for (topic,), of_topic in _grouped(values, ["topic"]).items()
@@ -234,10 +236,6 @@ def _names(scores: Scores) -> dict[str, str]:
     incomplete = {row["system"] for row in scores.results if row["incomplete"]}
     systems = _distinct(scores.results, "system")
     return {name: name + " (incomplete)" * (name in incomplete) for name in systems}
-
-
-def _count(number: int | None) -> str:
-    return DASH if number is None else f"{number:,}"
 
 
 def _distinct(rows: Iterable[Row], column: str) -> list[str]:

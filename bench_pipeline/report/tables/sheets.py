@@ -14,10 +14,7 @@ import pyarrow as pa
 from bench_pipeline.atomic import replacing
 from bench_pipeline.errors import InputError
 from bench_pipeline.identity.identifiers import KINDS
-from bench_pipeline.report.tables.grid import escape_cell
-
-# A spreadsheet would drop these zeros, or round the digits past the fifteenth.
-_CHANGED_AS_A_NUMBER = re.compile(r"0[0-9.]+|[0-9]+\.[0-9]*0|[0-9]{12,}")
+from bench_pipeline.report.tables.csv_text import rows_as_csv
 
 
 @dataclass(frozen=True)
@@ -111,16 +108,6 @@ def _value(value: object) -> object:
 
 
 def _write_csv(path: Path, sheet: Sheet) -> None:
-    names = sheet.table.column_names
-    is_id = [name in (*KINDS, "id") for name in names]
+    text = rows_as_csv(sheet.table.column_names, rows_of(sheet.table), (*KINDS, "id"), "\r\n")
     # Without the byte-order mark, Excel reads the file in the machine's own code page.
-    with path.open("w", encoding="utf-8-sig", newline="") as file:
-        writer = csv.writer(file)
-        writer.writerow(map(escape_cell, names))
-        writer.writerows(map(csv_cell, row, is_id) for row in rows_of(sheet.table))
-
-
-def csv_cell(value: object, is_id: bool) -> object:
-    if not isinstance(value, str):
-        return value
-    return f"'{value}" if is_id and _CHANGED_AS_A_NUMBER.fullmatch(value) else escape_cell(value)
+    path.write_text(text, encoding="utf-8-sig", newline="")

@@ -6,16 +6,15 @@ from string import ascii_uppercase
 from typing import NamedTuple
 
 from bench_pipeline.pipeline.strategies.warnings import lines_named
-from bench_pipeline.report.charts.svg import clipped
 from bench_pipeline.report.stored_run import StoredRun
 from bench_pipeline.report.tables.grid import Grid
 from bench_pipeline.scoring.series import Row
 from bench_pipeline.strategies.tree import inexact_translation
-from bench_pipeline.wording import DASH, counted, listing
+from bench_pipeline.wording import clipped, counted, listing, number_or_dash
 
-FITTED = (
-    "A strategy that is fitted to these studies flatters itself on them. Test it on studies that "
-    "were not used to write it."
+OVERFITTING_NOTE = (
+    "A strategy that was tuned on these studies scores better on them than it will on others. Test "
+    "it on studies that were not used to write it."
 )
 _REASONS = {
     "not_in_pubmed": "not in PubMed by then",
@@ -52,16 +51,16 @@ def strategy_views(run: StoredRun, topic: str | None = None) -> list[StrategyVie
     ]
 
 
-def summary(view: StrategyView) -> str:
+def strategy_summary(view: StrategyView) -> str:
     last = view.lines[-1]
     if last["hits"] is None:
-        return "The strategy's lines have no answers of this date."
+        return "No counts for the strategy's lines are stored for this date."
     text = (
         f"Line {last['line']} finds {counted(last['hits'], 'record')}, with "
         f"{last['gold_found']:,} of {counted(len(view.gold), 'known paper')}."
     )
     if untested := [row["gold_id"] for row in view.gold if row["found"] is None]:
-        text += f" Not tested, for want of a PMID or of an answer: {listing(untested)}."
+        text += f" Not tested, as they have no PMID or a request failed: {listing(untested)}."
     return " ".join([text, *_caveat(view)])
 
 
@@ -81,13 +80,16 @@ def lines_grid(view: StrategyView, longest: int) -> Grid:
             str(row["line"]),
             clipped(row["text"], longest),
             ", ".join(_flags(row)),
-            *(_number(row[name]) for name in ("hits", "gold_found", "gold_alone", "gold_lost")),
+            *(
+                number_or_dash(row[name])
+                for name in ("hits", "gold_found", "gold_alone", "gold_lost")
+            ),
         ]
         for row in view.lines
     ]
     notes = [
         "“Found” counts the known papers that the line finds, “alone” those that no other line of "
-        "its block finds, and “lost” those that it shuts out.",
+        "its block finds, and “lost” those that it excludes.",
         *(f"Line {row['line']}: {text}" for row in view.lines for text in row["dropped"]),
     ]
     header = ["line", "search", "flags", "hits", "found", "alone", "lost"]
@@ -137,7 +139,7 @@ def _misses(view: StrategyView, longest: int) -> Grid:
     if bare := [
         f"{r['gold_id']} ({', '.join(_lacks(r))})" for r in view.gold if r["found"] and _lacks(r)
     ]:
-        notes.append(f"Found, although the record lacks something: {listing(bare)}.")
+        notes.append(f"Found despite an incomplete record: {listing(bare)}.")
     return Grid("Missed", ["paper", "lost at", "record", "title"], rows, notes, labels=4)
 
 
@@ -186,18 +188,14 @@ def _terms(view: StrategyView) -> Iterator[Grid]:
 def _changes(view: StrategyView) -> Iterator[Grid]:
     for row in view.changes:
         rows = [
-            [f"records to screen, {row['rival']}", _number(row["rival_hits"])],
-            [f"records to screen, {row['system']}", _number(row["hits"])],
-            ["records added", _number(row["records_added"])],
-            ["records removed", _number(row["records_removed"])],
-            ["known papers gained", _number(len(row["gained"]))],
-            ["known papers lost", _number(len(row["lost"]))],
+            [f"records to screen, {row['rival']}", number_or_dash(row["rival_hits"])],
+            [f"records to screen, {row['system']}", number_or_dash(row["hits"])],
+            ["records added", number_or_dash(row["records_added"])],
+            ["records removed", number_or_dash(row["records_removed"])],
+            ["known papers gained", number_or_dash(len(row["gained"]))],
+            ["known papers lost", number_or_dash(len(row["lost"]))],
         ]
         sides = [side for side in ("gained", "lost") if row[side]]
         notes = [f"{side.capitalize()}: {', '.join(row[side])}." for side in sides]
         title = f"From {row['rival']} to {row['system']}"
         yield Grid(title, ["", "count"], rows, [*notes, *_caveat(view)])
-
-
-def _number(value: int | None) -> str:
-    return DASH if value is None else f"{value:,}"

@@ -7,7 +7,7 @@ from bench_pipeline.scoring.comparisons import FEWEST_TOPICS
 from bench_pipeline.scoring.measures.names import parse_measure
 from bench_pipeline.scoring.series import Row
 from bench_pipeline.scoring.sweeps import FOLDS, SHUFFLES
-from bench_pipeline.wording import DASH, counted
+from bench_pipeline.wording import DASH, counted, number_or_dash
 
 _METHOD = (
     "The optimistic score is on the topics that chose the best. The cross-validated one picks on "
@@ -25,7 +25,7 @@ def sweep_grids(rows: Sequence[Row], names: Mapping[str, str]) -> Iterator[Grid]
                 str(row["rank"]),
                 names[row["system"]],
                 parse_measure(measure).format(row["value"]),
-                DASH if row["picked"] is None else f"{row['picked']:.0%}",
+                number_or_dash(row["picked"], ".0%"),
             ]
             for row in ranked
         ]

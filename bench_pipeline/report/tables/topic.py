@@ -3,10 +3,9 @@
 from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 
-from bench_pipeline.report.charts.svg import clipped
 from bench_pipeline.report.tables.grid import Grid
-from bench_pipeline.report.topic_view import Answer, GoldPaper, Result, TopicView
-from bench_pipeline.wording import DASH, counted
+from bench_pipeline.report.topic_view import GoldPaper, Result, SystemResults, TopicView
+from bench_pipeline.wording import DASH, clipped, counted
 
 STEP_KEY = f"A number is a rank. {DASH} is absent, ? is unknown, and >N is not in the first N."
 
@@ -34,7 +33,7 @@ def gold_grids(view: TopicView, gold: Sequence[GoldPaper], longest: int) -> Iter
             yield Grid(f"Inside {system}", header, rows, [STEP_KEY])
 
 
-def results_grid(title: str, answer: Answer, longest: int) -> Grid:
+def returned_grid(title: str, answer: SystemResults, longest: int) -> Grid:
     scored = any(result.score is not None for result in answer.results)
     header = ["rank", "grade", *["score"] * scored, "paper"]
     rows = [
@@ -61,7 +60,7 @@ def side_by_side_grid(view: TopicView, systems: Sequence[str], longest: int) -> 
     return Grid("What came back", ["rank", *systems], rows, labels=len(systems) + 1)
 
 
-def extent(answer: Answer) -> str:
+def extent(answer: SystemResults) -> str:
     if answer.failed:
         return "a request failed, so this topic is not scored"
     shown = len(answer.results)

@@ -8,7 +8,7 @@ from bench_pipeline.report.tables.grid import to_terminal
 
 
 def databases_text(run: StoredRun) -> str:
-    if len(run.systems) < 2 or not (total := tables.overall(run)):
+    if len(run.systems) < 2 or not (total := tables.overall_totals(run)):
         return ""
     grid = tables.summary_grid(run, total, about=())
     notes = [*grid.notes, tables.prisma_sentence(run, total), tables.smallest_set_sentence(total)]

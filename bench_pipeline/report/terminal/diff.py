@@ -3,12 +3,11 @@
 from typing import Any
 
 from bench_pipeline.pipeline.monitoring.drift import Drift, moved
-from bench_pipeline.report.tables.comparisons import p_text
+from bench_pipeline.report.tables.comparisons import ROUGH, interval_text, p_text, percent
 from bench_pipeline.report.tables.grid import Grid, to_terminal
-from bench_pipeline.scoring.comparisons import MIN_TOPICS_FOR_LEAD
 from bench_pipeline.scoring.measures.names import parse_measure
 from bench_pipeline.scoring.series import Row
-from bench_pipeline.wording import DASH, plain
+from bench_pipeline.wording import DASH, listing, plain
 
 MOST_ROWS = 30
 _LONGEST_TITLE = 50
@@ -49,10 +48,10 @@ def _changes(drift: Drift) -> Grid:
     ]
     notes = ["Coverage and Ranking are the parts of the change that each accounts for."]
     if levels := [row["level"] for row in drift.changes if row["low"] is not None]:
-        notes.append(f"Intervals are at {levels[0]:.3%}, widened for all the rows.")
+        notes.append(f"Intervals are at {percent(levels[0])}, widened for all the rows.")
         notes.append(f"A regression also needs p of at most {1 - levels[0]:.2g}.")
     if any(row["rough"] for row in drift.changes):
-        notes.append(f"~ marks a rough interval, from under {MIN_TOPICS_FOR_LEAD} topics.")
+        notes.append(ROUGH)
     if any(row["cause"] == "unknown" for row in drift.changes):
         notes.append(f"{DASH} A change is split only where the index was probed on both dates.")
     notes += dict.fromkeys(f"{DASH} {row['reason']}." for row in drift.changes if row["reason"])
@@ -66,14 +65,13 @@ def _change(row: Row) -> list[str]:
     def signed(column: str) -> str:
         return measure.format(row[column], signed=True)
 
-    interval = f"{'~' * row['rough']}[{signed('low')}, {signed('high')}]"
     return [
         row["system"],
         row["measure"],
         measure.format(row["before"]),
         measure.format(row["after"]),
         signed("difference"),
-        DASH if row["low"] is None else interval,
+        interval_text(row),
         p_text(row),
         signed("from_coverage"),
         signed("from_ranking"),
@@ -82,9 +80,7 @@ def _change(row: Row) -> list[str]:
 
 def _topics(drift: Drift, everything: bool) -> Grid:
     def listed(topics: list[str]) -> str:
-        shown = topics if everything else topics[:5]
-        more = f" and {len(topics) - len(shown):,} more" if topics[len(shown) :] else ""
-        return ", ".join(shown) + more
+        return ", ".join(topics) if everything else listing(topics)
 
     rows = [
         [row["system"], row["measure"], f"{len(row[column]):,} {outcome}", listed(row[column])]

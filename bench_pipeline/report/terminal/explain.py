@@ -1,24 +1,22 @@
 """What `explain` prints."""
 
 import shlex
-import shutil
 from collections.abc import Iterator
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any
 
 import pyarrow.compute as pc
 
 from bench_pipeline.report.gold_status import (
-    STATUS_LABELS,
     coverage_sentences,
     distinct_coverage,
-    found_within,
     status_counts,
 )
 from bench_pipeline.report.stored_run import StoredRun
 from bench_pipeline.report.tables.funnel import funnel_grids, funnels
-from bench_pipeline.report.tables.grid import Grid, to_terminal
-from bench_pipeline.report.tables.topic import extent, gold_grids, results_grid
+from bench_pipeline.report.tables.grid import terminal_width, to_terminal
+from bench_pipeline.report.tables.statuses import count_statuses
+from bench_pipeline.report.tables.topic import extent, gold_grids, returned_grid
 from bench_pipeline.report.terminal.strategies import strategies_as_dict, strategies_as_text
 from bench_pipeline.report.topic_losses import topics_lost_most
 from bench_pipeline.report.topic_view import TopicView
@@ -64,9 +62,11 @@ def trace_warnings(run: StoredRun) -> list[str]:
 def funnel_as_text(run: StoredRun) -> str:
     traced = funnels(run)
     grids = [grid for name, steps in traced.items() for grid in funnel_grids(run, name, steps)]
+    statuses = count_statuses(run)
+    counts = replace(statuses.grid(), notes=[statuses.note, *coverage_sentences(run)])
     parts = [
         f"Where the gold went in {run.partition}\n",
-        *map(to_terminal, [status_grid(run), *grids]),
+        *map(to_terminal, [counts, *grids]),
         *strategies_as_text(run, None),
     ]
     explained = {*traced, *run.table("strategy_lines")["system"].to_pylist()}
@@ -74,7 +74,7 @@ def funnel_as_text(run: StoredRun) -> str:
 
 
 def topic_as_text(run: StoredRun, view: TopicView) -> str:
-    width = shutil.get_terminal_size((120, 24)).columns
+    width = terminal_width()
     lines = [f"Topic {view.topic} of {run.partition}"]
     if view.title and all(query["text"] != view.title for query in view.queries):
         lines.append(view.title)
@@ -86,24 +86,16 @@ def topic_as_text(run: StoredRun, view: TopicView) -> str:
     for system, answer in view.answers.items():
         value = parse_measure(run.headline).format(answer.scores.get(run.headline))
         title = f"{system}, {run.headline} {value}: {extent(answer)}"
-        grids.append(results_grid(title, answer, max(40, width - 24)))
+        grids.append(returned_grid(title, answer, max(40, width - 24)))
     heading = "".join(f"{plain(line)}\n" for line in lines)
     return "\n".join([heading, *map(to_terminal, grids), *strategies_as_text(run, view.topic)])
-
-
-def status_grid(run: StoredRun) -> Grid:
-    counts = status_counts(run)
-    statuses = [name for name in STATUS_LABELS if any(own[name] for own in counts.values())]
-    rows = [[run.names[name], *(f"{own[s]:,}" for s in statuses)] for name, own in counts.items()]
-    notes = [f"Found means {found_within(run)}.", *coverage_sentences(run)]
-    return Grid("", ["system", *(STATUS_LABELS[name].words for name in statuses)], rows, notes)
 
 
 def _next_steps(run: StoredRun, traced: set[str]) -> Iterator[str]:
     if untraced := [name for name in run.systems if name not in traced]:
         yield (
-            f"No inner steps are known for {listing(untraced)}. A `trace` in data/systems.yaml "
-            "names them."
+            f"No inner steps are known for {listing(untraced)}. To see which step lost a paper, "
+            "give the system a `trace` in data/systems.yaml."
         )
     rival, topics = topics_lost_most(run, _TOPICS_NAMED)
     if topics:

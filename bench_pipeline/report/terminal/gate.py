@@ -6,11 +6,11 @@ from typing import Any
 from xml.etree import ElementTree
 
 from bench_pipeline.pipeline.monitoring.gate import Verdict
+from bench_pipeline.report.tables.comparisons import ROUGH, interval_text
 from bench_pipeline.report.tables.grid import Grid, escape_markdown, to_markdown, to_terminal
-from bench_pipeline.scoring.comparisons import MIN_TOPICS_FOR_LEAD
 from bench_pipeline.scoring.measures.names import parse_measure
 from bench_pipeline.scoring.series import Row
-from bench_pipeline.wording import DASH, plain
+from bench_pipeline.wording import plain
 
 _MOST_LINES = 10
 _JUNIT_TAGS = {"failed": "failure", "error": "error", "skipped": "skipped"}
@@ -84,23 +84,21 @@ def _bullets(lines: list[str]) -> str:
 def _grids(verdict: Verdict) -> list[Grid]:
     compared = [row for row in verdict.changes if row["difference"] is not None]
     header = ["System", "Against", "Measure", "Reference", "Now", "Change", "Interval", "Verdict"]
-    rough = f"~ marks a rough interval, from under {MIN_TOPICS_FOR_LEAD} topics."
-    notes = [rough] if any(row["rough"] for row in compared) else []
+    notes = [ROUGH] if any(row["rough"] for row in compared) else []
     grids = [Grid("", header, [*map(_change, compared)], notes, labels=3), _fell_most(compared)]
     return [grid for grid in grids if grid.rows]
 
 
 def _change(row: Row) -> list[str]:
     show = parse_measure(row["measure"]).format
-    low, high, change = (show(row[key], signed=True) for key in ("low", "high", "difference"))
     return [
         row["system"],
         row["against"],
         row["measure"],
         show(row["before"]),
         show(row["after"]),
-        change,
-        DASH if row["low"] is None else f"{'~' * row['rough']}[{low}, {high}]",
+        show(row["difference"], signed=True),
+        interval_text(row),
         "FAILED" if row["failed"] else "ok",
     ]
 

@@ -10,7 +10,7 @@ from bench_pipeline.report.tables.grid import Grid
 from bench_pipeline.report.terminal.scores import grids_text
 from bench_pipeline.scoring.measures.names import parse_measure
 from bench_pipeline.scoring.series import ALL, Row
-from bench_pipeline.wording import counted, plain
+from bench_pipeline.wording import clipped, counted, plain
 
 if TYPE_CHECKING:
     from bench_pipeline.golden.crossref import DoiCheck
@@ -48,7 +48,7 @@ def _grids(result: GoldenResult) -> list[Grid]:
     if result.floors:
         means["floor"] = result.floors
     queries = [
-        [topic, _shortened(result.queries[topic]), *_cells(values)]
+        [topic, clipped(result.queries[topic], _QUERY_WIDTH), *_cells(values)]
         for topic, values in by_query.items()
     ]
     domains = [
@@ -56,7 +56,7 @@ def _grids(result: GoldenResult) -> list[Grid]:
     ]
     size = (
         f"Queries: {len(queries):,}, with {counted(result.candidates, 'candidate')}, "
-        f"less {counted(result.duplicates, 'duplicate')}."
+        f"including {counted(result.duplicates, 'duplicate')}."
     )
     grids = [
         Grid("By query", ["Id", "Query", *MEASURES], queries, labels=2),
@@ -80,7 +80,3 @@ def _pivot(rows: Iterable[Row], column: str) -> dict[str, Mapping[str, float | N
 
 def _cells(values: Mapping[str, float | None]) -> list[str]:
     return [parse_measure(name).format(values.get(name)) for name in MEASURES]
-
-
-def _shortened(query: str) -> str:
-    return query if len(query) <= _QUERY_WIDTH else query[: _QUERY_WIDTH - 3].rstrip() + "..."

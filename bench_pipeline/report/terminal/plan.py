@@ -7,7 +7,7 @@ from bench_pipeline.net.budget import DAYS, dollars
 from bench_pipeline.pipeline.planning import Plan, PlannedRun
 from bench_pipeline.pipeline.search.estimate import Estimate
 from bench_pipeline.report.tables.grid import Grid
-from bench_pipeline.report.usage import duration
+from bench_pipeline.wording import DASH, duration
 
 _WORK = {
     "labels": "judge --model",
@@ -21,14 +21,14 @@ def plan_grid(run: PlannedRun, plan: Plan) -> Grid:
     rows = []
     for name in run.systems:
         own = [_row(estimate) for estimate in plan.estimates if estimate.system == name]
-        why = "kept from before" if run.run_systems.is_kept(name) else "runs here"
-        rows += own or [[name, why, "0", "0", dollars(0), "–", "–"]]
+        why = "already stored" if run.run_systems.is_kept(name) else "runs locally"
+        rows += own or [[name, why, "0", "0", dollars(0), DASH, DASH]]
     requests = sum(estimate.requests for estimate in plan.estimates)
     journalled = sum(estimate.journalled for estimate in plan.estimates)
     total = [f"{requests:,}", f"{journalled:,}", dollars(plan.dollars), *_time(plan.hours)]
     rows += [["total", "", *total], *map(_row, plan.deep)]
     rows += [_row(plan.labels)] if plan.labels else []
-    header = ["system", "work", "requests", "in journal", "dollars", "hours", "that is"]
+    header = ["system", "work", "requests", "in journal", "dollars", "hours", "time"]
     title = f"Plan for {run.benchmark} on {run.run_date}. Nothing was sent."
     return Grid(title, header, rows, _notes(run, plan), labels=2)
 
@@ -77,7 +77,7 @@ def _row(estimate: Estimate) -> list[str]:
 
 
 def _time(hours: float | None) -> list[str]:
-    return ["–", "–"] if hours is None else [f"{hours:,.2f}", duration(hours * 3600)]
+    return [DASH, DASH] if hours is None else [f"{hours:,.2f}", duration(hours * 3600)]
 
 
 def _notes(run: PlannedRun, plan: Plan) -> list[str]:

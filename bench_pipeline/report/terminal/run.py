@@ -3,10 +3,9 @@
 import shlex
 import shutil
 import sys
-import textwrap
 from collections.abc import Sequence
 from dataclasses import replace
-from datetime import datetime
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
@@ -16,25 +15,19 @@ from bench_pipeline.config.project import STARTERS, Project
 from bench_pipeline.report.judging.terminal import judging_as_dict, judging_text
 from bench_pipeline.report.sections.results import published_grid
 from bench_pipeline.report.stored_run import StoredRun
-from bench_pipeline.report.tables.grid import to_terminal
+from bench_pipeline.report.tables.grid import paragraph, to_terminal
 from bench_pipeline.report.tables.scores import results_grid
+from bench_pipeline.report.tables.statuses import count_statuses
+from bench_pipeline.report.tables.usage import usage_grid
 from bench_pipeline.report.terminal.databases import databases_text
-from bench_pipeline.report.terminal.explain import status_grid
 from bench_pipeline.report.terminal.misses import misses_text
 from bench_pipeline.report.terminal.scores import scores_text
-from bench_pipeline.report.usage import (
-    SystemUsage,
-    duration,
-    system_usage,
-    usage_as_dict,
-    usage_grid,
-)
-from bench_pipeline.wording import listing, plain
+from bench_pipeline.report.usage import SystemUsage, system_usage, usage_as_dict
+from bench_pipeline.wording import duration, listing, plain
 
 _MOST_REVIEWS = 40
 """Pooled topics are reviews, which people read one by one unless there are very many."""
 _MOST_READINGS = 5
-_WIDEST_TEXT = 100
 _PROGRAM = "bench-pipeline"
 
 
@@ -52,7 +45,7 @@ def run_text(run: StoredRun, per_topic: bool, began: datetime | None = None) -> 
     """`began` is when the command did, to tell which replies are older."""
     per_topic = per_topic or (run.is_pooled and 1 < len(run.topics) <= _MOST_REVIEWS)
     usages = system_usage(run.partition)
-    usage = usage_grid(usages)
+    usage = usage_grid([one for one in usages if one.requests], run.names, datetime.now(UTC))
     parts = [
         _heading(run),
         _ages(usages, began) if began else "",
@@ -66,8 +59,8 @@ def run_text(run: StoredRun, per_topic: bool, began: datetime | None = None) -> 
         ),
         databases_text(run),
         _readings(run),
-        misses_text(run.partition),
-        to_terminal(usage) if usage else "",
+        misses_text(run),
+        to_terminal(replace(usage, title="Speed and cost")) if usage.rows else "",
         f"Report: {_from_here(run.report_path)}\n"
         f"Tables: {_from_here(run.partition.folder('*'))}\n\n",
     ]
@@ -77,7 +70,7 @@ def run_text(run: StoredRun, per_topic: bool, began: datetime | None = None) -> 
 def brief_text(run: StoredRun) -> str:
     """The means, and where the gold went."""
     scores = replace(results_grid(run.scores), title="")
-    grids = (scores, replace(status_grid(run), notes=()))
+    grids = (scores, count_statuses(run).grid())
     report = f"Report: {_from_here(run.report_path)}\n\n"
     return "\n".join([_heading(run), *map(to_terminal, grids)]) + report
 
@@ -106,8 +99,7 @@ def next_steps(project: Project, benchmark: str | None) -> str:
 def _heading(run: StoredRun) -> str:
     heading = plain(f"== {run.spec.title or run.benchmark} ({run.partition}) ==") + "\n"
     if run.spec.description:
-        width = min(_WIDEST_TEXT, shutil.get_terminal_size((_WIDEST_TEXT, 24)).columns)
-        heading += textwrap.fill(plain(run.spec.description), width) + "\n"
+        heading += paragraph(run.spec.description)
     return heading
 
 
@@ -117,7 +109,7 @@ def _ages(usages: Sequence[SystemUsage], began: datetime) -> str:
         for usage in usages
         if usage.oldest_reply and usage.oldest_reply < began
     ]
-    text = f"Stored replies were used, up to this old: {listing(ages)}. --refresh SYSTEM asks anew."
+    text = f"Stored replies were used (oldest: {listing(ages)}). --refresh SYSTEM asks anew."
     return f"{text}\n" if ages else ""
 
 

@@ -5,7 +5,8 @@ import math
 
 import pyarrow as pa
 
-from bench_pipeline.report.tables.grid import Grid, to_terminal, write_csv
+from bench_pipeline.report.tables.csv_text import rows_as_csv
+from bench_pipeline.report.tables.grid import Grid, to_terminal
 from bench_pipeline.wording import counted
 
 MOST_TERMINAL_ROWS = 1000
@@ -19,7 +20,7 @@ def rows_as_text(table: pa.Table, form: str) -> str:
         objects = [dict(zip(names, map(_finite, row), strict=True)) for row in rows]
         return json.dumps(objects, default=str)
     if form == "csv":
-        return write_csv(names, rows).rstrip("\r\n")
+        return rows_as_csv(names, rows).rstrip("\r\n")
     notes = [f"{counted(len(table), 'row')}."]
     if len(shown) < len(table):
         notes.append(f"The first {len(shown):,} are shown; --format csv gives them all.")

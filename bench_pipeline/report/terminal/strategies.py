@@ -1,19 +1,18 @@
 """What `explain` prints of a Boolean strategy."""
 
-import shutil
 import textwrap
 from collections.abc import Iterator
 from typing import Any
 
 from bench_pipeline.report.stored_run import StoredRun
-from bench_pipeline.report.tables.grid import to_terminal
+from bench_pipeline.report.tables.grid import paragraph, terminal_width, to_terminal
 from bench_pipeline.report.tables.strategies import (
-    FITTED,
+    OVERFITTING_NOTE,
     StrategyView,
     findings_grids,
     lines_grid,
+    strategy_summary,
     strategy_views,
-    summary,
     why_inexact,
     widest_flags,
 )
@@ -38,11 +37,11 @@ def strategies_as_dict(run: StoredRun, topic: str | None) -> dict[str, Any]:
 
 
 def strategies_as_text(run: StoredRun, topic: str | None) -> Iterator[str]:
-    width = shutil.get_terminal_size((120, 24)).columns
+    width = terminal_width()
     views = strategy_views(run, topic)
     is_brief = topic is None and len({view.lines[0]["topic"] for view in views}) > _MOST_IN_FULL
     for view in views:
-        yield textwrap.fill(plain(f"{view.title}. {summary(view)}"), width) + "\n"
+        yield paragraph(f"{view.title}. {strategy_summary(view)}")
         if is_brief:
             continue
         if view.is_translated:
@@ -50,7 +49,7 @@ def strategies_as_text(run: StoredRun, topic: str | None) -> Iterator[str]:
         yield to_terminal(lines_grid(view, max(24, width - _BESIDE_A_LINE - widest_flags(view))))
         yield from map(to_terminal, findings_grids(view, max(30, width - 70)))
     if views:
-        yield textwrap.fill(FITTED, width) + "\n"
+        yield paragraph(OVERFITTING_NOTE)
     if is_brief:
         yield "Give `explain` a topic to see its strategy line by line.\n"
 

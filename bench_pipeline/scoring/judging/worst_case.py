@@ -13,6 +13,9 @@ from bench_pipeline.scoring.measures.names import Measure
 from bench_pipeline.scoring.rankings.judged import JudgedRanking, Judgments
 from bench_pipeline.scoring.series import Row
 
+BOUNDED_MEASURES = ("P", "R", "Success")
+"""Those for which no grading is worse than the worst that is tried."""
+
 
 def worst_case(
     gold: Judgments,
@@ -27,7 +30,7 @@ def worst_case(
 
     `topic` and the two rows of `position` describe those papers. Each topic takes the worst of four
     gradings: none is relevant, or those that only the other has, or also those that it ranks
-    higher, or all that it has. For P, R and Success no grading is worse.
+    higher, or all that it has.
     """
     ours, theirs = position
     alone, has = (theirs > 0) & (ours == 0), theirs > 0

@@ -12,7 +12,7 @@ from bench_pipeline.identity.identifiers import KINDS
 from bench_pipeline.identity.matching import refused_by_id
 from bench_pipeline.identity.tiers import TIERS, matches_titles, tier_of
 from bench_pipeline.scoring.relevance import MIN_GRADE, is_relevant
-from bench_pipeline.wording import Serious, counted
+from bench_pipeline.wording import Serious, counted, in_prose
 
 _BARE_IDS = "If bare ids are PMIDs, say `ids: pmid` beside the gold's or the system's `path`. "
 _LOOK_UPS = "`resolve: true` looks up the gold's other identifiers; or add them to the gold file."
@@ -129,6 +129,4 @@ def _any_of(counts: Ints) -> int:
 
 def _named(evidence: int) -> str:
     names = [name for bit, name in enumerate(_NAMES) if evidence >> bit & 1]
-    if not names:
-        return "no identifier or title"
-    return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
+    return in_prose(names) if names else "no identifier or title"

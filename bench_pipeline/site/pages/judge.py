@@ -22,7 +22,6 @@ from bench_pipeline.graph import lake_of
 from bench_pipeline.pipeline.judging.cells import year_of
 from bench_pipeline.pipeline.judging.queue import TASKS, Candidates, Item, Queue, Task
 from bench_pipeline.pipeline.partition_run.status import stored_partition
-from bench_pipeline.report.gold_status import identifier_of, link_to
 from bench_pipeline.report.judging.recording import (
     NoJudgmentsFile,
     check_person,
@@ -30,6 +29,7 @@ from bench_pipeline.report.judging.recording import (
     record,
     time_text,
 )
+from bench_pipeline.report.paper_links import identifier_of, link_to
 from bench_pipeline.scoring.series import Row
 from bench_pipeline.site.rendering import path_to, render
 from bench_pipeline.site.requests import LATEST, choice, project_of, whole_number

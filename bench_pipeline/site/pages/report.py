@@ -9,13 +9,13 @@ from bench_pipeline.config.site import RUN_PATH
 from bench_pipeline.report.compose import compose
 from bench_pipeline.report.page.html import document_as_html
 from bench_pipeline.site.rendering import path_to
-from bench_pipeline.site.requests import run_of
+from bench_pipeline.site.requests import requested_run
 
 _LINKS = Markup('<body><p class="facts"><a href="/">Benchmarks</a> · <a href="{}">Topics</a></p>')
 
 
 def report(request: Request) -> Response:
-    run = run_of(request)
+    run = requested_run(request)
     if run.partition.condition("report") == "current" and run.report_path.is_file():
         page = run.report_path.read_text(encoding="utf-8")
     else:

@@ -9,10 +9,10 @@ from starlette.routing import Route
 from bench_pipeline.config.site import RUN_PATH
 from bench_pipeline.errors import InputError
 from bench_pipeline.report.tables.topic import STEP_KEY, extent
-from bench_pipeline.report.topic_view import TOP, Answer, Outcome, TopicView, topic_view
+from bench_pipeline.report.topic_view import TOP, Outcome, SystemResults, TopicView, topic_view
 from bench_pipeline.scoring.measures.names import parse_measure
 from bench_pipeline.site.rendering import render
-from bench_pipeline.site.requests import choice, other_dates, run_of, whole_number
+from bench_pipeline.site.requests import choice, other_dates, requested_run, whole_number
 
 MOST_RESULTS = 1000
 
@@ -20,7 +20,7 @@ MOST_RESULTS = 1000
 @dataclass(frozen=True)
 class Column:
     label: str
-    answer: Answer
+    answer: SystemResults
     outcomes: dict[str, Outcome]
     """By gold id."""
 
@@ -31,14 +31,14 @@ class Column:
 
 
 def topic(request: Request) -> Response:
-    run = run_of(request)
+    run = requested_run(request)
     dates, top = other_dates(run), whole_number(request, "top", TOP, MOST_RESULTS)
     system = choice(request, "system", run.systems, run.focus)
     against = choice(request, "against", [*run.systems, *dates], "")
     view = topic_view(run, request.query_params.get("id", ""), top)
     gold = {one.gold_id: one for one in view.gold}
     if against and against not in run.systems:
-        other = run_of(request, against)
+        other = requested_run(request, against)
         if system not in other.systems:
             raise InputError(f"'{system}' was not run in {other.partition}. Choose another date.")
         then = topic_view(other, view.topic, top)

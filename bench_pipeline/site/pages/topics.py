@@ -11,17 +11,18 @@ from starlette.routing import Route
 from bench_pipeline.arrays import Floats
 from bench_pipeline.config.site import RUN_PATH
 from bench_pipeline.report.stored_run import StoredRun
-from bench_pipeline.report.topic_losses import best_rival, gains, topic_values, worst_first
+from bench_pipeline.report.topic_losses import best_rival, gains, values_by_topic, worst_first
+from bench_pipeline.report.topic_titles import topic_texts
 from bench_pipeline.scoring.measures.names import parse_measure
 from bench_pipeline.site.rendering import render
-from bench_pipeline.site.requests import choice, other_dates, run_of, whole_number
+from bench_pipeline.site.requests import choice, other_dates, requested_run, whole_number
 
 PAGE_SIZE = 100
 ORDERS = {"worst": "Worst first", "best": "Best first", "listed": "As listed"}
 
 
 def topics(request: Request) -> Response:
-    run = run_of(request)
+    run = requested_run(request)
     dates = other_dates(run)
     system = choice(request, "system", run.systems, run.focus)
     measure = choice(request, "measure", run.measures, run.headline)
@@ -30,8 +31,8 @@ def topics(request: Request) -> Response:
     order, words = choice(request, "order", ORDERS, "worst"), request.query_params.get("q", "")
     steps = [row["step"] for row in run.rows("funnel") if row["system"] == system]
     step = request.query_params.get("lost_at", "") * (request.query_params.get("lost_at") in steps)
-    names, texts, lost = list(run.topics), _texts(run), _lost_at(run, system)
-    ours = topic_values(run, system, measure, names)
+    names, texts, lost = list(run.topics), topic_texts(run), _lost_at(run, system)
+    ours = values_by_topic(run, system, measure, names)
     theirs = _other_side(request, run, system, measure, against)
     gain = gains(measure, ours, theirs)
     places = (
@@ -90,15 +91,8 @@ def _other_side(
     if not against:
         return None
     if against in run.systems:
-        return topic_values(run, against, measure, list(run.topics))
-    return topic_values(run_of(request, against), system, measure, list(run.topics))
-
-
-def _texts(run: StoredRun) -> dict[str, str]:
-    """Each topic's title, or else its first query."""
-    queries = run.table("queries").select(["topic", "text"]).to_pydict()
-    firsts = dict(zip(reversed(queries["topic"]), reversed(queries["text"]), strict=True))
-    return {topic: title or firsts.get(topic) or "" for topic, title in run.topics.items()}
+        return values_by_topic(run, against, measure, list(run.topics))
+    return values_by_topic(requested_run(request, against), system, measure, list(run.topics))
 
 
 def _lost_at(run: StoredRun, system: str) -> defaultdict[str, Counter[str]]:

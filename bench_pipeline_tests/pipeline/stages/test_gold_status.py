@@ -7,6 +7,7 @@ import yaml
 
 from bench_pipeline.config.project import Project
 from bench_pipeline.identity.paper import make_paper
+from bench_pipeline.report.stored_run import StoredRun
 from bench_pipeline.report.terminal.misses import misses_text
 from bench_pipeline.systems.protocol import Results
 from bench_pipeline_tests.chain import run_chain
@@ -215,7 +216,9 @@ def test_cleaning_is_counted_and_gold_lost_to_it_is_reported(study):
 
 
 def test_the_terminal_lists_the_misses(study):
-    text = misses_text(study)
+    project = Project(study.lake.root.parents[1])
+    whole = run_chain(project, "study", DAY, allow_incomplete=True, yes=True)
+    text = misses_text(StoredRun(project, whole))
     assert "Where the gold went (12 relevant)" in text
     assert "zinc  pmid:7  Never indexed\n    not indexed\n" in text
     assert "note: stored but never embedded" in text

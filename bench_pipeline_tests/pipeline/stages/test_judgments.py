@@ -109,7 +109,14 @@ def test_the_report_says_whether_unjudged_hits_could_overturn_the_lead(tmp_path)
     assert run.rows("worst_case", ["worst_margin", "lead_holds"]) == [
         {"worst_margin": 0.5, "lead_holds": True}
     ]
-    assert "50 unjudged papers in their top 2 would not overturn" in " ".join(finding(run))
+    assert "50 unjudged papers in the two systems' top 2 would not overturn" in " ".join(
+        finding(run)
+    )
+    assert "would not overturn" in " ".join(run_text(run, per_topic=False).split())
+    two.configure(judgments=None)
+    run = two.run()
+    assert "could overturn" in " ".join(finding(run))
+    assert "unjudged" not in run_text(run, per_topic=False)
 
 
 def test_a_paper_below_the_judged_top_still_counts_for_the_leader(two):
@@ -134,10 +141,10 @@ def test_a_failed_topic_is_in_neither_the_overlap_nor_the_worst_case(tmp_path):
 
 def test_each_paper_of_the_worst_case_is_a_study_of_its_own(two):
     two.write("gold.csv", "topic,query,pmid,study", "t1,Ask 1,11,Smith")
-    two.write("judged.csv", HEADER, "t1,13,0,model:m", "t1,12,1,ann")
+    two.write("judged.csv", HEADER, "t1,13,0,model:m", "t1,15,1,ann")
     two.configure(measures=["StudyR@2"])
-    # If 13 and 14 are relevant, each system has two of four studies.
-    assert two.run().rows("worst_case", ["worst_margin"]) == [{"worst_margin": 0}]
+    # If 13 and 14 are relevant, b has two of the four studies, and a has one.
+    assert two.run().rows("worst_case", ["worst_margin"]) == [{"worst_margin": -0.25}]
 
 
 def test_a_benchmark_with_no_gold_reports_overlap_and_then_scores(two):

@@ -3,7 +3,7 @@ import pytest
 
 from bench_pipeline.report.sections.finding import finding
 from bench_pipeline.report.stored_run import StoredRun
-from bench_pipeline.report.tables.comparisons import about, p_text
+from bench_pipeline.report.tables.comparisons import p_text, rounded_topics
 from bench_pipeline.report.terminal.scores import scores_text, tables_text
 from bench_pipeline.scoring.evaluation import evaluate
 from bench_pipeline.scoring.measures.names import parse_measures
@@ -32,7 +32,7 @@ def test_differences_by_tag_are_a_family_of_their_own():
         for row in scores.tag_comparisons
     ] == [("kind=a", 0.5, 0.975, True), ("kind=b", -2 / 55, 0.975, False)]
     assert scores.tag_comparisons[1]["losses"] == ["q60", "q61"]
-    assert "ours less each rival, by tag" in scores_text(scores)
+    assert "Differences: ours minus each rival, by tag" in scores_text(scores)
 
 
 SYSTEMS = {"mid": range(60), "top": range(90), "low": range(20), "near": range(59)}
@@ -64,7 +64,12 @@ def test_a_p_value_can_be_read_against_its_level(p, family, shown):
 
 
 def test_topics_needed_are_rounded_up():
-    assert [*map(about, [61, 101, 1200, 10**9])] == ["61", "110", "1,200", "over 1,000,000"]
+    assert [*map(rounded_topics, [61, 101, 1200, 10**9])] == [
+        "61",
+        "110",
+        "1,200",
+        "over 1,000,000",
+    ]
 
 
 def test_comparisons_stored_without_a_test_get_one(tmp_path):

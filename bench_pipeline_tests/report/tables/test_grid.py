@@ -4,7 +4,8 @@ import io
 import pytest
 from markdown_it import MarkdownIt
 
-from bench_pipeline.report.tables.grid import Grid, to_latex, to_markdown, to_terminal, write_csv
+from bench_pipeline.report.tables.csv_text import rows_as_csv
+from bench_pipeline.report.tables.grid import Grid, to_latex, to_markdown, to_terminal
 
 ODD = r"[a](http://b.c) <i>*x*</i> | `y` $z$ & 50%_{\}~^#"
 
@@ -41,5 +42,5 @@ def test_latex_keeps_names_as_text():
 
 def test_csv_holds_no_live_formula_and_keeps_numbers():
     cells = ["=1+1", " @x", "-2+3", "-0.5", "+0.25", "a,\r=b"]
-    _, row = csv.reader(io.StringIO(write_csv(list("abcdef"), [cells])))
+    _, row = csv.reader(io.StringIO(rows_as_csv(list("abcdef"), [cells])))
     assert row == ["'=1+1", "' @x", "'-2+3", "-0.5", "+0.25", "a,\n=b"]
