@@ -109,7 +109,7 @@ def test_the_engineer_compares_schedules_and_hears_of_a_regression(tmp_path):
     assert [step.returncode for step in steps] == [1, 0]
     assert "Gate failed: nightly (abc1)" in (tmp_path / "page").read_text("utf-8")
     assert re.search(r"R@10 +candidate +\+1\.0000 .* 60/0/0", compared)
-    assert "current less each rival" in compared
+    assert "current minus each rival" in compared
     assert f"diff nightly {days_ago(1)} {days_ago(0)}" in webhook.bodies[0]["text"]
     assert "R@10 went from 1.0000 to 0.7500" in changed
     assert "The cause is lost coverage" in changed

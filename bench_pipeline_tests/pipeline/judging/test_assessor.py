@@ -115,7 +115,7 @@ def test_a_lead_on_model_labels_needs_the_random_sample(tmp_path):
     assert difference["lead"]
     assert run.rows("agreement")[0]["agreement"] == 1 - wrong / 40
     assert run.scores.value("b", "P@2", "extended") == pytest.approx(0.5 - wrong / 120)
-    assert "On that it is ahead of b." in " ".join(finding(run))
+    assert "On the corrected figures it is ahead of b." in " ".join(finding(run))
 
 
 def test_an_export_marks_model_labels_and_names_no_person_address_or_file(two, chat):

@@ -265,4 +265,4 @@ def test_the_age_of_stored_replies_is_given_above_the_results(study):
     stored = StoredRun(study.project, study.chain())
     assert "Stored replies" not in run_text(stored, False, began)
     text = run_text(stored, False, began + timedelta(hours=5))
-    assert text.index("Stored replies were used, up to this old: engine 5 h.") < text.index("R@2")
+    assert text.index("Stored replies were used (oldest: engine 5 h).") < text.index("R@2")

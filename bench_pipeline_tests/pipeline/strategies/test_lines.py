@@ -211,7 +211,7 @@ def test_a_translations_caveat_reaches_every_figure(review, tmp_path):
     assert [line["gold_found"] for line in explained["lines"]] == [4, 3, 3]
     files = texts_in(exported(stored, tmp_path / "out"))
     assert files["report.md"].count("wider translation from Ovid") >= 3
-    assert "flatters itself" in files["report.md"]
+    assert "scores better on them than it will on others" in files["report.md"]
     assert "cold.tw." in files["strategy-lines.csv"]
 
 
