@@ -56,7 +56,8 @@ class StageRecord(BaseModel):
 
     def add_warning(self, text: str, prefix: str = "") -> None:
         if (whole := f"{prefix}{text}") not in self.warnings:
-            self.warnings.append(whole)
+            # An earlier release may have stored the same warning without its remedy.
+            self.warnings = [*(one for one in self.warnings if not whole.startswith(one)), whole]
             self.serious += [whole] * isinstance(text, Serious)
             self.minor += [whole] * isinstance(text, Minor)
             if isinstance(text, Advice):

@@ -25,6 +25,10 @@ class OpenRun(RunOptions):
     """Its id. Its spending counts against one `max_cost`, and its consent and refresh carry on."""
     on_time: bool = False
     """Whether it began on its run date, and so may go on past midnight."""
+    launch: str = ""
+    """The id of the command or Dagster run that is carrying it out, or last did."""
+    launched_at: float = 0.0
+    """`ask_again` replaces no reply from after this, so that a stage's retry does not pay again."""
 
     def spending_name(self, benchmark: str, run_date: date) -> str:
         """Under which its requests are booked."""

@@ -1,5 +1,6 @@
 """Which systems a run has, which of them keep their stored answers, and with what options."""
 
+import time
 import uuid
 from typing import Any, NamedTuple
 
@@ -83,6 +84,8 @@ def select(
         kept=tuple(kept),
         run=before.run or run_id or uuid.uuid4().hex,
         on_time=before.on_time or not is_past,
+        launch=run_id or "",
+        launched_at=before.launched_at if run_id == before.launch else time.time(),
     )
     still_answered = [
         name

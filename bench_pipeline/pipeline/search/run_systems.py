@@ -74,9 +74,10 @@ class RunSystems:
             self._journals[folder] = Journal(folder, options.run if anew else None, shared=True)
         journal = self._journals[folder]
         if self.run.options.ask_again and not self.is_kept(system.name):
+            until = self.run.options.launched_at
             for table in self._tables:
                 for replies in (journal.noted(f"suspect {table} {system.name}") or {}).values():
-                    journal.pass_over(replies)
+                    journal.pass_over({key: min(at, until) for key, at in replies.items()})
         return journal
 
     def mark_suspects(self, name: str, table: str, found: Mapping[str, dict[str, float]]) -> None:

@@ -2,8 +2,11 @@ import pytest
 
 from bench_pipeline import Results, ServiceError, make_paper
 from bench_pipeline.config.project import Project
+from bench_pipeline.config.run_options import RunOptions
+from bench_pipeline.graph import GRAPH
 from bench_pipeline.lake.replaced import replaced_versions
 from bench_pipeline.pipeline.monitoring.reference import has_sound_replies, previous_complete
+from bench_pipeline.pipeline.partition_run.runner import run_stage
 from bench_pipeline.pipeline.partition_run.status import stages_to_retry
 from bench_pipeline.report.sections.finding import finding
 from bench_pipeline.report.stored_run import StoredRun
@@ -56,6 +59,24 @@ def test_more_empty_lists_than_before_are_suspect_and_that_date_is_no_reference(
     engine.clear()
     assert suspects(live.run("metrics", days_ago=1, ask_again=True)) == [None] * 4
     assert asked(engine) == ["trial late q2", "trial late q3"]
+
+
+@pytest.mark.parametrize("days_ago", [0, 1])
+def test_a_stage_that_is_tried_again_does_not_ask_again_twice(tmp_path, engine, days_ago):
+    with Engine() as other:
+        for one in (engine, other):
+            one.intercept = WrongReplies(one, "nothing_found")
+        live = Live(tmp_path, {"a": engine, "b": other}, topics=2)
+        partition, options = live.run("hits", days_ago), RunOptions(ask_again=True)
+        other.intercept = lambda request: Reply(400, {})
+
+        def asked_of_a(run_id):
+            engine.clear()
+            with pytest.raises(ServiceError, match="b: 2 of 2 queries failed"):
+                run_stage(Project(tmp_path), partition, GRAPH.stages["hits"], options, run_id)
+            return len(engine.requests)
+
+        assert [asked_of_a(run_id) for run_id in ("one", "one", "another")] == [2, 0, 2]
 
 
 def test_a_page_that_is_wrong_once_is_asked_for_again_at_once(tmp_path, engine):
