@@ -3,6 +3,7 @@
 import unicodedata
 from contextlib import suppress
 from dataclasses import replace
+from itertools import filterfalse
 from pathlib import Path
 from typing import TypeGuard
 
@@ -17,6 +18,7 @@ from bench_pipeline.api.score_request import (
     identical_id_warnings,
     repeat_warnings,
 )
+from bench_pipeline.arrays import Ints
 from bench_pipeline.errors import InputError
 from bench_pipeline.formats.trec.reader import (
     ROWS_CHECKED,
@@ -102,7 +104,8 @@ def _spelled(rows: IdRows, request: ScoreRequest) -> tuple[Kind, IdRows]:
     if are_plain(rows.ids, bare):
         return bare, rows
     # A DOI that implies such an id would be its topic's own.
-    if any(normalise("arxiv", topic) or normalise("acl", topic) for topic in topics):
+    punctuated = filterfalse(str.isalnum, topics)
+    if any(normalise("arxiv", topic) or normalise("acl", topic) for topic in punctuated):
         raise _NotPlain
 
     def read(ids: pa.Array) -> pa.Array:
@@ -115,7 +118,8 @@ def _spelled(rows: IdRows, request: ScoreRequest) -> tuple[Kind, IdRows]:
 
 def _are_plain_topics(topics: list[str]) -> bool:
     """The general way repairs ids that were floats, and warns of ids that are spelled alike."""
-    folded = {unicodedata.normalize("NFKC", topic).casefold().rstrip(".") for topic in topics}
+    lines = unicodedata.normalize("NFKC", "\n".join(topics)).casefold().split("\n")
+    folded = {topic.rstrip(".") for topic in lines}
     return len(folded) == len(topics) and not topics[0].endswith(".0")
 
 
@@ -129,10 +133,7 @@ def _judge(
     if (gold := golds.get(kind)) is None:
         raise _NotPlain
     lengths = list_lengths(run, ranked)
-    named = dict(zip(run.topics.to_pylist(), lengths.tolist(), strict=True))
-    lists = bind_run(request, system, named, gold.judgments.topics)
-    if any(name != query.topic for name, query in lists.answers.items()):
-        raise _NotPlain
+    of_lists = _list_warnings(request, system, run.topics.to_pylist(), lengths, gold.judgments)
     scored = ranked
     if request.depth and (kept := rows_within_depth(lengths, request.depth)) is not None:
         scored, lengths = kept if ranked is None else ranked[kept], lengths.clip(max=request.depth)
@@ -147,8 +148,21 @@ def _judge(
     disorder = order_warnings(path, run.topic[rows], np.asarray(run.rank)[rows])
     warnings = [
         *(disorder if request.order == "score" else []),
-        *lists.warnings(system, request.depth),
+        *of_lists,
         *repeat_warnings(request, system, repeats),
         *identical_id_warnings(request, system, own),
     ]
     return JudgedRun(replace(ranking, matches={tier_of(kind): found}), warnings)
+
+
+def _list_warnings(
+    request: ScoreRequest, system: str, names: list[str], lengths: Ints, gold: Judgments
+) -> list[str]:
+    # Binding takes Python for each list, and stalls the threads that read the other runs.
+    is_cut = request.depth and lengths.max() > request.depth
+    if set(names) == set(gold.topics) and not is_cut:
+        return []
+    lists = bind_run(request, system, dict(zip(names, lengths.tolist(), strict=True)), gold.topics)
+    if any(name != query.topic for name, query in lists.answers.items()):
+        raise _NotPlain
+    return lists.warnings(system, request.depth)

@@ -117,3 +117,10 @@ def test_the_pooling_example():
     assert [means(score({"t": [id]}, run, "LastRel")) for id in "ABDECFG"] == [
         [place] for place in range(1, 8)
     ]
+
+
+@pytest.mark.parametrize("size", [1, 7, 8, 9, 16, 31, 32, 33, 70])
+def test_an_id_is_found_whatever_its_length_and_its_neighbours(scored, size):
+    paper, twin = ("a" + "x" * (size - 1)), ("b" + "x" * (size - 1))
+    hits = [("q", id, -rank) for rank, id in enumerate(["y" * 40, twin, twin, "z", paper])]
+    assert means(scored({"q": {paper: 1}}, hits, "RR")) == [1 / 4]

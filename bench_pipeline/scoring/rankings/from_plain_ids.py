@@ -4,6 +4,7 @@ There a paper is its id, so cleaning and matching come down to equal texts. Hash
 few rows that may be gold or repeats, and only those are compared, exactly.
 """
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -19,7 +20,9 @@ from bench_pipeline.threads import in_parallel, slices
 
 Hashes = NDArray[np.uint32]
 
-_HASHED_BYTES = 64
+_HASHED_BYTES = 32
+_OWN_BYTES = (np.tri(_HASHED_BYTES + 1, _HASHED_BYTES, -1, np.uint8)[:, ::-1] * 255).view("<u8")
+"""For an id of each size, a mask that clears what stands before it."""
 _MIXER = 0x9E3779B97F4A7C15
 
 
@@ -136,12 +139,13 @@ def _hashes(rows: IdRows, topic_numbers: Ints) -> Hashes:
 def _mixed(hashes: NDArray[np.uint64], ids: pa.Array) -> NDArray[np.uint64]:
     """Mix in each id's last bytes, eight at a time."""
     offsets, text = text_bytes(ids)
-    padded = bytes(_HASHED_BYTES) + text
-    ends = offsets.astype(np.int64)
-    sizes = np.diff(ends)
-    for back in range(8, min(int(sizes.max(initial=0)), _HASHED_BYTES) + 8, 8):
-        words = np.ndarray(len(text) + 1, "<u8", padded, _HASHED_BYTES - back, (1,))[ends[1:]]
-        words >>= (8 * np.maximum(back - sizes, 0)).view(np.uint64)
-        words ^= words >> 29
-        hashes += words * pow(_MIXER, back, 2**64)
+    sizes = np.diff(offsets).clip(max=_HASHED_BYTES)
+    width = 8 * max(1, math.ceil(sizes.max(initial=0) / 8))
+    # For each place in the text, the bytes before it, as one value that is copied whole.
+    tails = np.ndarray(len(text) + 1, f"V{width}", bytes(width) + text, strides=(1,))
+    words = tails[offsets[1:]].view("<u8").reshape(len(ids), width // 8)
+    words &= _OWN_BYTES[:, -width // 8 :].take(sizes, axis=0)
+    words ^= words >> 29
+    for back, word in enumerate(words.T[::-1], 1):
+        hashes += word * pow(_MIXER, back, 2**64)
     return hashes
