@@ -1,7 +1,7 @@
 """Counts, lists and users' text, as messages write them."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 DASH = "–"
 """Stands for a missing value."""
@@ -9,6 +9,7 @@ DASH = "–"
 _NAMES_SHOWN = 5
 # Control characters, line separators, and the marks that turn the direction of text.
 _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]+")
+Warn = Callable[[str], None]
 
 
 class Serious(str):

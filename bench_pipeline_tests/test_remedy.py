@@ -29,3 +29,9 @@ def test_a_record_stores_a_remedy_with_the_prefix_of_its_warning():
     assert warning == "Trace: --refresh one asks anew."
     assert warning.in_ui == "Trace: `refresh` asks anew."
     assert warning.remedies == [{"refresh": ["one"]}]
+
+
+def test_a_stored_warning_gives_way_to_the_same_with_its_remedy():
+    record = StageRecord.model_construct(warnings=["a: lists end.", "b: lists end."])
+    record.add_warning("a: lists end. Split the query.")
+    assert record.warnings == ["b: lists end.", "a: lists end. Split the query."]

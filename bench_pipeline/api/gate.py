@@ -10,7 +10,7 @@ from bench_pipeline.config.run_options import RunOptions
 from bench_pipeline.errors import InputError, ServiceError
 from bench_pipeline.graph import GRAPH, lake_of
 from bench_pipeline.lake.partition import NotCurrent, Partition
-from bench_pipeline.pipeline.monitoring.gate import Case, Reference, Verdict, judge
+from bench_pipeline.pipeline.monitoring.gate import Case, Reference, Verdict, add_cases
 from bench_pipeline.pipeline.monitoring.reference import has_sound_replies
 from bench_pipeline.pipeline.partition_run.answers import source_of
 from bench_pipeline.pipeline.partition_run.dates import parse_run_date, today
@@ -62,7 +62,7 @@ def run_gate(
                 line for line in str(error).split("\n") if partition.retry_command not in line
             ]
             raise ServiceError("\n".join(causes)) from None
-    judge(verdict, partition, references, margin)
+    add_cases(verdict, partition, references, margin)
     # `retry` would mend nothing here, and could replace the answers of the benchmark's own date.
     verdict.notes = [_RETRY.sub("The next gate", note) for note in dict.fromkeys(verdict.notes)]
     return partition

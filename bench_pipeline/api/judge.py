@@ -14,10 +14,9 @@ from bench_pipeline.net.budget import Budget
 from bench_pipeline.pipeline.judging.assessor import ModelAssessor
 from bench_pipeline.pipeline.judging.queue import Candidates, Item, Queue
 from bench_pipeline.pipeline.search.estimate import Estimate
-from bench_pipeline.pipeline.topics import Warn
 from bench_pipeline.progress import progress
 from bench_pipeline.report.judging.recording import judgments_file, record
-from bench_pipeline.wording import counted
+from bench_pipeline.wording import Warn, counted
 
 _LABELS_A_WRITE = 500
 """A kill loses none: those that the file lacks are in the journal."""

@@ -1,7 +1,7 @@
 """Gold rows as papers, each with one grade and a key that people can read."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -44,8 +44,8 @@ from bench_pipeline.identity.identifiers import KINDS
 from bench_pipeline.identity.paper import Paper
 from bench_pipeline.identity.record_keys import identifier_in_key, record_keys
 from bench_pipeline.identity.titles import normalise_titles
+from bench_pipeline.wording import Warn
 
-Warn = Callable[[str], None]
 KEEP_HIGHEST = "`conflicts: highest` under `gold`, or --conflicts highest"
 
 

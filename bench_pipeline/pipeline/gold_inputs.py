@@ -21,9 +21,10 @@ from bench_pipeline.lake.columns import (
     TOPIC,
 )
 from bench_pipeline.lake.tables import Table
-from bench_pipeline.pipeline.topics import FullTopic, Warn, choose_topics
+from bench_pipeline.pipeline.topics import FullTopic, choose_topics
 from bench_pipeline.scoring.relevance import check_min_grade
 from bench_pipeline.sources import local_paths
+from bench_pipeline.wording import Warn
 
 GOLD = Table("gold", "A row a judgment, as read.", [TOPIC, *PAPER_COLUMNS, *JUDGMENT_COLUMNS])
 TOPICS = Table(

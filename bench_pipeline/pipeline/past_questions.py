@@ -7,8 +7,8 @@ from bench_pipeline.errors import InputError
 from bench_pipeline.lake.partition import Partition
 from bench_pipeline.lake.run_state import RunState
 from bench_pipeline.pipeline.partition_run.answers import answered_partition
-from bench_pipeline.pipeline.topics import Warn
 from bench_pipeline.remedy import refresh_command
+from bench_pipeline.wording import Warn
 
 _CUTOFF = ("cutoff", "cutoff_is_year")
 

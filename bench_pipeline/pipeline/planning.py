@@ -33,7 +33,7 @@ from bench_pipeline.pipeline.search.before_spending import (
     over_a_cap,
 )
 from bench_pipeline.pipeline.search.estimate import Estimate, Estimator
-from bench_pipeline.pipeline.search.queries import distinct, queries_for
+from bench_pipeline.pipeline.search.queries import queries_for, without_repeats
 from bench_pipeline.pipeline.search.reruns import deep_configurations
 from bench_pipeline.pipeline.search.run_systems import RunSystems
 from bench_pipeline.pipeline.search.strategy_checks import check_strategies
@@ -88,7 +88,7 @@ class PlannedRun:
             self.spec.gold.conflicts == "highest",
         )
         gold = merge_gold(resolved, given, answers=answers, highest=highest)
-        return distinct(papers_to_probe(relevant_rows(gold, ANY_GRADE)))[0]
+        return without_repeats(papers_to_probe(relevant_rows(gold, ANY_GRADE)))[0]
 
 
 def preflight(project: Project, partition: Partition, asked: RunOptions) -> None:

@@ -1,6 +1,6 @@
 """The base of systems whose replies are paced, paid for and journalled."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from bench_pipeline.net.budget import Budget
@@ -117,3 +117,13 @@ class RemoteSystem(System):
             "revision": settings.revision,
         }
         return f"{settings.kind.rpartition(':')[2][:30]}-{digest(identity)[:16]}"
+
+
+def any_held(answers: Iterable[bool | None]) -> bool | None:
+    """A probe's answer from one for each identifier. Those after the first True are not asked."""
+    seen = set()
+    for answer in answers:
+        if answer:
+            return True
+        seen.add(answer)
+    return False if seen == {False} else None

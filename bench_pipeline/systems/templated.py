@@ -20,7 +20,7 @@ from bench_pipeline.net.service import Key, Service
 from bench_pipeline.systems.contradictions import possible_total
 from bench_pipeline.systems.paging import Page, PageRequest, gather
 from bench_pipeline.systems.protocol import Query, Results
-from bench_pipeline.systems.remote import RemoteSystem
+from bench_pipeline.systems.remote import RemoteSystem, any_held
 from bench_pipeline.systems.template_options import Auth, Template, TemplatedOptions
 from bench_pipeline.systems.unread import finish_reading
 
@@ -81,14 +81,12 @@ class TemplatedSystem(RemoteSystem, Generic[T]):
         return results
 
     def probe(self, paper: Paper) -> bool | None:
-        answers = []
-        for identifier in paper.identifiers():
-            by: Any = "id" if identifier[0] == "doc_id" else identifier[0]
-            if template := self.options.probe.get(by):
-                answers.append(self.holds(cast("T", template), identifier))
-                if answers[-1]:
-                    return True
-        return False if answers and None not in answers else None
+        probes = cast("dict[str, T]", self.options.probe)
+        return any_held(
+            self.holds(template, (kind, value))
+            for kind, value in paper.identifiers()
+            if (template := probes.get("id" if kind == "doc_id" else kind))
+        )
 
     def holds(self, template: T, identifier: Identifier) -> bool | None:
         """Only the identifier itself counts, and a list that may go on proves nothing."""

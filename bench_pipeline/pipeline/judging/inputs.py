@@ -6,8 +6,7 @@ import pyarrow.compute as pc
 from bench_pipeline.config.benchmark import Benchmark
 from bench_pipeline.formats.judgments import read_judgments
 from bench_pipeline.formats.records import shown
-from bench_pipeline.pipeline.topics import Warn
-from bench_pipeline.wording import counted
+from bench_pipeline.wording import Warn, counted
 
 
 def judgments_for(spec: Benchmark, topics: pa.Table, warn: Warn) -> pa.Table:

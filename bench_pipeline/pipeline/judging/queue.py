@@ -20,13 +20,12 @@ from bench_pipeline.identity.record_keys import record_keys
 from bench_pipeline.lake.partition import Partition
 from bench_pipeline.pipeline.judging.inputs import judgments_for
 from bench_pipeline.pipeline.judging.texts import with_texts
-from bench_pipeline.pipeline.topics import Warn
 from bench_pipeline.resolution.abstracts import abstracts_of
 from bench_pipeline.resolution.enrichment import without_false_joins
 from bench_pipeline.resolution.resolver import Resolver
 from bench_pipeline.scoring.judging.corrected import draw_sample
 from bench_pipeline.scoring.judging.labels import (
-    POOL_COLUMNS,
+    LABELLING_COLUMNS,
     Labels,
     in_gold,
     is_model,
@@ -38,6 +37,7 @@ from bench_pipeline.scoring.judging.top_papers import (
     top_hits,
     urgency,
 )
+from bench_pipeline.wording import Warn
 
 Task = Literal["unjudged", "second", "sample"]
 TASKS: dict[Task, str] = {
@@ -100,8 +100,8 @@ class Candidates:
                 f"`min_grade` is {spec.min_grade:g}, and no grade on offer reaches it. List the "
                 "grades in the spec, as `judging: {grades: {0: none, 1: partly, 2: fully}}`."
             )
-        empty = partition.graph.tables["pool"].schema.empty_table().select(POOL_COLUMNS)
-        hits = top_hits(partition.blocks("pool", POOL_COLUMNS), top, empty)
+        empty = partition.graph.tables["pool"].schema.empty_table().select(LABELLING_COLUMNS)
+        hits = top_hits(partition.blocks("pool", LABELLING_COLUMNS), top, empty)
         topics = partition.read("topics", ["topic", "title"])
         questions = {
             row["topic"]: row["text"] for row in partition.read("queries").to_pylist()[::-1]

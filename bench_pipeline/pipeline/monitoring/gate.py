@@ -51,7 +51,7 @@ class Verdict:
         return not self.problems
 
 
-def judge(
+def add_cases(
     verdict: Verdict, partition: Partition, references: dict[str, Reference], margin: float | None
 ) -> None:
     """Add a case for each floor, each check of the replies, and each system and measure."""

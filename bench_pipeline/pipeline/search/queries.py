@@ -46,7 +46,7 @@ def queries_for(
     return asked
 
 
-def distinct(papers: Sequence[Paper]) -> tuple[list[Paper], list[int]]:
+def without_repeats(papers: Sequence[Paper]) -> tuple[list[Paper], list[int]]:
     """Each paper once, and for each of those given its place among them."""
     places: dict[object, int] = {}
     once: list[Paper] = []

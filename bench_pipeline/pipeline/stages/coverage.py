@@ -24,7 +24,7 @@ from bench_pipeline.net.client import Usage
 from bench_pipeline.pipeline.partition_run.stage_run import StageRun
 from bench_pipeline.pipeline.search.before_spending import authorize_spending, validate_inputs
 from bench_pipeline.pipeline.search.fan_out import Answer, FanOut
-from bench_pipeline.pipeline.search.queries import distinct, queries_for
+from bench_pipeline.pipeline.search.queries import queries_for, without_repeats
 from bench_pipeline.pipeline.search.run_systems import RunSystems
 from bench_pipeline.pipeline.search.suspects import Answered, flag_probes, report_suspects
 from bench_pipeline.scoring.relevance import ANY_GRADE, relevant_rows
@@ -38,7 +38,7 @@ def make_coverage(run: StageRun) -> Figures:
     probed = [
         name for name, one in run_systems.systems.items() if one.can_probe and run.spec.coverage
     ]
-    papers, numbers = distinct(papers_to_probe(gold)) if probed else ([], [0] * len(gold))
+    papers, numbers = without_repeats(papers_to_probe(gold)) if probed else ([], [0] * len(gold))
     topics, texts = run.read("topics"), run.read("queries")
     # The searches are authorized too, so that no probe is paid for in a run that cannot finish.
     queries = {

@@ -31,7 +31,7 @@ from bench_pipeline.scoring.judging.agreement import agreement, between_people
 from bench_pipeline.scoring.judging.corrected import CorrectedPrecision, draw_sample
 from bench_pipeline.scoring.judging.extended import Extended, extend, judged_shares
 from bench_pipeline.scoring.judging.labels import (
-    POOL_COLUMNS,
+    LABELLING_COLUMNS,
     Labels,
     in_gold,
     label_warnings,
@@ -89,7 +89,9 @@ def _labels(run: StageRun) -> Labels:
         with resolver_for(run, "judgments", required=False) as resolver:
             resolved = without_false_joins(resolver.resolve(rows), with_containers(rows))
     gold = run.read("resolved_gold").combine_chunks()
-    labels = match_judgments(rows, gold, run.blocks("pool", POOL_COLUMNS), run.spec.match, resolved)
+    labels = match_judgments(
+        rows, gold, run.blocks("pool", LABELLING_COLUMNS), run.spec.match, resolved
+    )
     for warning in label_warnings(labels, gold, run.spec.min_grade):
         run.warn(warning)
     return labels
@@ -146,12 +148,12 @@ def _check_the_model(run: StageRun, extended: Extended, labels: Labels, shares: 
 
 
 def _top(run: StageRun, systems: list[str], k: int) -> pa.Table:
-    pools = (pool for system in systems for pool in run.blocks("pool", POOL_COLUMNS, system))
-    return top_hits(pools, k, run.schema("pool").empty_table().select(POOL_COLUMNS))
+    pools = (pool for system in systems for pool in run.blocks("pool", LABELLING_COLUMNS, system))
+    return top_hits(pools, k, run.schema("pool").empty_table().select(LABELLING_COLUMNS))
 
 
 def _below(run: StageRun, system: str, k: int, measure: Measure) -> Iterator[pa.Table]:
-    for pool in run.blocks("pool", POOL_COLUMNS, system):
+    for pool in run.blocks("pool", LABELLING_COLUMNS, system):
         position = pool["position"].to_numpy()
         yield pool.filter((position > k) & (position <= (measure.k or np.inf)))
 

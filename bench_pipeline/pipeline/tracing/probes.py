@@ -13,7 +13,7 @@ from bench_pipeline.identity.paper import Paper
 from bench_pipeline.pipeline.partition_run.stage_run import StageRun
 from bench_pipeline.pipeline.search.before_spending import authorize_spending
 from bench_pipeline.pipeline.search.fan_out import Answer, FanOut
-from bench_pipeline.pipeline.search.queries import distinct
+from bench_pipeline.pipeline.search.queries import without_repeats
 from bench_pipeline.pipeline.search.run_systems import RunSystems
 from bench_pipeline.remedy import remedy
 from bench_pipeline.scoring.funnel.steps import Presence
@@ -34,7 +34,7 @@ def new_probes(
 ) -> Presence:
     """Each distinct paper among the `wanted` is probed once."""
     chosen = gold.filter(wanted)
-    papers, numbers = distinct(table_to_papers(chosen))
+    papers, numbers = without_repeats(table_to_papers(chosen))
     run_systems = RunSystems(run, {name: settings}, run.warn)
     authorize_spending(run_systems, {name: []}, papers)
     fan_out, answers = FanOut(run, run_systems, "probes"), list[Answer[bool | None]]()

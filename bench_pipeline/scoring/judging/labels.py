@@ -22,7 +22,7 @@ from bench_pipeline.wording import counted
 
 MODEL = "model:"
 """How the name of an assessor that is a model begins."""
-POOL_COLUMNS = [
+LABELLING_COLUMNS = [
     *("system", "topic", "position", "paper_no", "gold_id", "uncredited"),
     *PAPER_SCHEMA.names,
     CONTAINER_DOI,

@@ -16,7 +16,7 @@ from bench_pipeline.net.messages import Reply, Request
 from bench_pipeline.net.service import Key, Service
 from bench_pipeline.systems.paging import Page, PageRequest
 from bench_pipeline.systems.protocol import Query, Results
-from bench_pipeline.systems.remote import RemoteSystem
+from bench_pipeline.systems.remote import RemoteSystem, any_held
 from bench_pipeline.systems.vendors.fields import plain_title, required_list
 from bench_pipeline.systems.vendors.wording import as_sent, blanked, fitted, plain_words_only
 
@@ -85,13 +85,7 @@ class MachineLibrary(RemoteSystem):
         return as_sent(self.paged(query, page), query, text, quoted, plain_words_only(query))
 
     def probe(self, paper: Paper) -> bool | None:
-        answers = []
-        for identifier in paper.identifiers():
-            if identifier[0] in _SCHEMES:
-                answers.append(self._holds(identifier))
-                if answers[-1]:
-                    return True
-        return False if answers and None not in answers else None
+        return any_held(self._holds(one) for one in paper.identifiers() if one[0] in _SCHEMES)
 
     def _holds(self, identifier: Identifier) -> bool | None:
         """The filter takes a prefix, so longer neighbours may fill pages before the paper comes."""
