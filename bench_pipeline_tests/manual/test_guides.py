@@ -182,8 +182,9 @@ def test_a_notebook_runs_a_benchmark_and_another_dagster_project_takes_its_table
     home = tmp_path / "home"
     home.mkdir()
     replacements = {"dagster asset": f"DAGSTER_HOME={home} dagster asset"}
-    notebook, _ = follow("python.md", tmp_path, replacements)
+    notebook, scored, _ = follow("python.md", tmp_path, replacements)
     assert notebook.startswith("0.5\n")
+    assert scored.startswith("0.5\n")
     assert re.search(r"bm25 +not_indexed +2\n +retrieved +10", notebook)
     (stored,) = (home / "storage/best_recall").rglob("????-??-??")
     assert pickle.loads(stored.read_bytes()) == pytest.approx(8 / 12)
