@@ -12,7 +12,7 @@ from bench_pipeline.orchestration.names import Names
 from bench_pipeline.orchestration.resources import RunOptionsResource
 from bench_pipeline.pipeline.monitoring.checks import CHECKS
 from bench_pipeline.scoring.measures.declarations import DECLARATIONS
-from bench_pipeline.systems.registry import KINDS, kind_named
+from bench_pipeline.systems.registry import SYSTEM_KINDS, kind_named
 from scripts import ROOT
 from scripts.references import MODELS, keys_of
 
@@ -51,12 +51,12 @@ def _commands():
 
 
 def surface():
-    models = MODELS | {f"{kind} option": kind_named(kind).Options for kind in KINDS}
+    models = MODELS | {f"{kind} option": kind_named(kind).Options for kind in SYSTEM_KINDS}
     return {
         *_python(),
         *_commands(),
         *(f"key {name} {key}" for name, model in models.items() for key, _ in keys_of(model)),
-        *(f"kind {kind}" for kind in KINDS),
+        *(f"kind {kind}" for kind in SYSTEM_KINDS),
         *(f"measure {name}" for one in DECLARATIONS for name in (one.name, *one.aliases)),
         *(f"asset {table}" for table in GRAPH.tables),
         *(f"check {check.stage} {check.name}" for check in CHECKS),

@@ -14,6 +14,7 @@ import pyarrow.compute as pc
 from bench_pipeline.arrays import flags
 from bench_pipeline.errors import InputError
 from bench_pipeline.identity.normalise import cleaned_column
+from bench_pipeline.wording import clipped
 
 Role = Literal["gold", "run", "corpus", "notes"]
 Rows = Sequence[int] | np.ndarray
@@ -91,8 +92,7 @@ def place(path: Path, lines: Rows, unit: str = "line") -> str:
 
 def shown(value: object) -> str:
     """A cell as it is quoted in a message: short, and with no control characters."""
-    text = str(value)
-    return repr(text if len(text) <= 60 else f"{text[:57]}...")
+    return repr(clipped(str(value), 60))
 
 
 def refuse(faults: Sequence[str]) -> None:

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Literal, NamedTuple
 
 from bench_pipeline.errors import InputError
+from bench_pipeline.wording import clipped
 
 Fit = Literal["exact", "wider", "narrower", "mixed"]
 """How a translation's records stand to the original's. A `mixed` one both gains and loses."""
@@ -25,8 +26,7 @@ class Unreadable(Exception):
 
 class StrategyError(InputError):
     def __init__(self, line: int, text: str, why: str) -> None:
-        shown = text if len(text) <= 70 else f"{text[:67]}..."
-        super().__init__(f"line {line} (`{shown}`): {why}")
+        super().__init__(f"line {line} (`{clipped(text, 70)}`): {why}")
         self.line = line
 
 
