@@ -15,6 +15,7 @@ from bench_pipeline.net.faults import (
     Fault,
     NoLongerReadable,
     NotJournalled,
+    PastTheJournal,
     Throttled,
     WrongShape,
 )
@@ -65,7 +66,7 @@ class Usage:
 class _ThreadState(threading.local):
     def __init__(self) -> None:
         self.usage = Usage()
-        self.is_metered = False
+        self.is_metered = self.only_replays = False
         self.last: tuple[ReplyId, bool] | None = None
         """The latest reply, and whether it was replayed."""
         self.rejected: frozenset[ReplyId] = frozenset()
@@ -113,6 +114,15 @@ class Client:
         self._thread.is_metered = True
         yield usage
 
+    @contextmanager
+    def only_replaying(self) -> Iterator[None]:
+        """In this thread, a request that its own journal cannot answer raises `PastTheJournal`."""
+        self._thread.only_replays = True
+        try:
+            yield
+        finally:
+            self._thread.only_replays = False
+
     def checked(self, ask: Callable[[], T], objection: Callable[[T], str | None]) -> T:
         """Repeat `ask`, without the last reply that it fetched, while there is an objection."""
         thread, sent = self._thread, 0
@@ -150,6 +160,8 @@ class Client:
                     f"The journal's reply could be read before, and is now {faults[0]}. Fix the "
                     "system's options."
                 )
+            if self._thread.only_replays:
+                raise PastTheJournal
             with self._claim_shared(self.journal, key):
                 shared = self.journal.shared_replies(key)
                 for reply, answer in _readable(shared, rejected, parse, []):

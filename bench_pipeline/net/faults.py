@@ -86,5 +86,9 @@ class NotJournalled(ServiceError):
         self.key, self.price = key, price
 
 
+class PastTheJournal(BaseException):
+    """Ends work under `Client.only_replaying`. It is no failure, so no handler may book it."""
+
+
 class Interrupted(BaseException):
     """The run is ending. As with KeyboardInterrupt, no `except Exception` may swallow it."""

@@ -3,10 +3,11 @@
 import threading
 import time
 from collections.abc import Callable, Generator, Sequence
+from contextlib import suppress
 from typing import Generic, TypeVar
 
 from bench_pipeline.net.client import Client
-from bench_pipeline.net.faults import Interrupted
+from bench_pipeline.net.faults import Interrupted, PastTheJournal
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -18,18 +19,38 @@ _MOST_AHEAD = 2000
 
 
 def in_order(items: Sequence[T], work: Callable[[T], R], client: Client) -> Generator[R]:
-    """Yield `work(item)` for each item. An error, or leaving early, stops the client."""
-    pool = _WorkerPool(items, work, client)
-    client.sender.on_spare_turns = pool.grow
+    """Yield `work(item)` for each item. An error, or leaving early, stops the client.
+
+    The first item that has to be sent is begun twice, so `work` must do nothing before it asks.
+    """
+    pool = None
     try:
+        replayed = yield from _replayed(items, work, client)
+        pool = _WorkerPool(items[replayed:], work, client)
+        client.sender.on_spare_turns = pool.grow
         pool.grow()
-        for index in range(len(items)):
+        for index in range(len(items) - replayed):
             yield pool.result(index)
     except BaseException:
         client.stopping.set()
         raise
     finally:
-        pool.close()
+        if pool:
+            pool.close()
+
+
+def _replayed(
+    items: Sequence[T], work: Callable[[T], R], client: Client
+) -> Generator[R, None, int]:
+    """The results as far as the journal goes, and their number. A thread would only slow this."""
+    done = 0
+    with suppress(PastTheJournal):
+        while client.journal and done < len(items) and not client.stopping.is_set():
+            with client.only_replaying():
+                result = work(items[done])
+            yield result
+            done += 1
+    return done
 
 
 def join(threads: Sequence[threading.Thread], seconds: float) -> None:
@@ -39,7 +60,7 @@ def join(threads: Sequence[threading.Thread], seconds: float) -> None:
 
 
 class _WorkerPool(Generic[T, R]):
-    """It grows only while turns go unused, so a replay has one thread and a slow service many."""
+    """It grows only while turns go unused, so a quick service has few threads, a slow one many."""
 
     def __init__(self, items: Sequence[T], work: Callable[[T], R], client: Client) -> None:
         self._items, self._work, self._client = items, work, client

@@ -9,6 +9,7 @@ import pytest
 
 from bench_pipeline.errors import ServiceError
 from bench_pipeline.net.faults import QuotaSpent, Throttled
+from bench_pipeline.net.journal import Journal
 from bench_pipeline.net.limits import MAX_REPLY_BYTES
 from bench_pipeline.net.messages import Reply as Received
 from bench_pipeline.net.messages import Request
@@ -182,3 +183,20 @@ def test_enough_requests_are_in_flight_and_results_keep_their_order(engine):
         found = in_order(range(7), lambda n: client.fetch(search(**{"from": n}), pmids), client)
         assert [first for first, _ in found] == [str(1001 + n) for n in range(7)]
     assert len(engine.requests) == 7
+
+
+def test_a_replay_that_reaches_a_gap_sends_only_what_is_missing(engine, tmp_path):
+    def two_pages(number):
+        pages = [search(**{"from": 2 * number + page}) for page in (0, 1)]
+        return [client.fetch(page, pmids)[0] for page in pages], threading.current_thread()
+
+    with client_for(engine, journal=Journal(tmp_path)) as client:
+        for start in (0, 1, 2, 4, 5):
+            client.fetch(search(**{"from": start}), pmids)
+    engine.clear()
+    with client_for(engine, journal=Journal(tmp_path)) as client:
+        found, threads = zip(*in_order(range(3), two_pages, client), strict=True)
+    assert found == (["1001", "1002"], ["1003", "1004"], ["1005", "1006"])
+    assert [request.params["from"] for request in engine.requests] == ["3"]
+    # Only a worker may send, since Ctrl-C lets its reply reach the journal.
+    assert [thread is threading.current_thread() for thread in threads] == [True, False, False]

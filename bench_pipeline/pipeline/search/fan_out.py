@@ -113,10 +113,13 @@ class FanOut:
                     if not (system and system.lacks_key()):
                         raise
                     return Answer(None, usage, ServiceError(str(error)))
-                finally:
-                    advance(1)
 
-        yield from in_order(items, answer, system.client) if system else map(answer, items)
+        def counted(item: T) -> Answer[R]:
+            given = answer(item)
+            advance(1)
+            return given
+
+        yield from in_order(items, counted, system.client) if system else map(counted, items)
 
     def _connect(self, name: str) -> Client:
         system = self._run_systems.remote[name]
