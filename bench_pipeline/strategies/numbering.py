@@ -5,6 +5,7 @@ import io
 import re
 from typing import NamedTuple
 
+from bench_pipeline.strategies.history_tables import table_rows
 from bench_pipeline.strategies.syntaxes import PUBMED_TAG, is_ovid, unquoted
 from bench_pipeline.strategies.tree import StrategyError
 
@@ -27,8 +28,16 @@ _BARE_COUNT = re.compile(rf"\s{_NUMBER}$")
 _OPEN_END = re.compile(rf"(?:\b{_OPERATOR}|\bfrom|\bto|=|\b(?:and|or)/|[,-])\s*$", re.IGNORECASE)
 _GOES_ON = re.compile(rf"{_OPERATOR}(?:[\s(]|$)|\)", re.IGNORECASE)
 _SYNTAX = re.compile(r"\b(?:AND|OR|NOT)\b|\w[*$]|#\d|^\(|^\"")
-_CELLS = re.compile(r"(?m)^(#\d+|\d+\.)[ \t]*\n\s*(\S.*)(?:\n\s*\d[\d,]*[ \t]*$)?")
-_STRAIGHT = str.maketrans(dict.fromkeys("“”„«»", '"') | dict.fromkeys("‘’", "'") | {"\xa0": " "})
+_WRAPPED_COUNT = re.compile(rf"\({_NUMBER}\)")
+_HEADING = re.compile(
+    r"(?i)(?:appendix \w+[.:]? )?(?:medline|pubmed)(?:[ (),]+(?:via|ovid\w*|search|strategy))*\)?"
+)
+_STRAIGHT = str.maketrans(
+    dict.fromkeys("“”„«»", '"')
+    | dict.fromkeys("‘’", "'")
+    | dict.fromkeys("\u2010\u2011\u2013\u2212", "-")
+    | {"\xa0": " "}
+)
 
 
 class History(NamedTuple):
@@ -57,6 +66,11 @@ def split_lines(text: str) -> History:
                     number, label["text"], "two lines have this number. Keep one search in a file."
                 )
             lines[number] = label["text"]
+        elif lines and _WRAPPED_COUNT.fullmatch(row) and not is_open:
+            continue
+        elif not lines and _HEADING.fullmatch(row):
+            # Counted as line 1, it would move every reference by one.
+            comments.append(row)
         elif is_title(row) or (numbered and not (is_open or _GOES_ON.match(row) or _searches(row))):
             comments.append(row)
         elif lines and (_GOES_ON.match(row) or (is_open and (numbered or not _ends_a_line(row)))):
@@ -72,16 +86,11 @@ def split_lines(text: str) -> History:
 
 
 def _rows(text: str) -> list[str]:
-    rows = (row.strip() for row in _CELLS.sub(_as_row, text.translate(_STRAIGHT)).splitlines())
+    rows = table_rows(text.translate(_STRAIGHT))
     # `# 3` is a line's number only where none is written as `#3`.
     marks = ("# ",) if re.search(r"(?m)^[ \t]*#\d", text) else ()
     kept = (row for row in rows if not (_COMMENT.fullmatch(row) or row.startswith(marks)))
     return list(filter(None, (_TRAILING_COMMENT.sub(r"\1", row).strip() for row in kept)))
-
-
-def _as_row(cells: re.Match[str]) -> str:
-    """A table pasted from a page can have each cell on a line: number, search and count."""
-    return f"{cells[1]} {cells[2]}"
 
 
 def _is_marked(label: re.Match[str]) -> bool:
@@ -110,7 +119,8 @@ def _searches(row: str) -> bool:
 
 def _is_open(line: str) -> bool:
     bare = unquoted(_without_count(line))
-    return bare.count("(") > bare.count(")") or bool(re.search(rf"(?i)\s{_OPERATOR}$", bare))
+    is_unclosed = bare.count("(") > bare.count(")") or bare.count("[") > bare.count("]")
+    return is_unclosed or bool(re.search(rf"(?i)\s{_OPERATOR}$", bare))
 
 
 def _ends_a_line(row: str) -> bool:

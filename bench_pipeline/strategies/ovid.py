@@ -1,6 +1,7 @@
 """One line of Ovid MEDLINE's syntax, translated to PubMed's."""
 
 import re
+from collections.abc import Collection
 from itertools import product
 from math import prod
 
@@ -18,6 +19,7 @@ from bench_pipeline.strategies.tree import (
     Unreadable,
     joined,
     left_to_right,
+    walk,
 )
 
 _RANGE = LINE_RANGE.replace("/", r"\/")
@@ -43,11 +45,14 @@ WORD: /((?!{OVID_FIELD})[^\s()"\[\]\/]|\/(?=\w{{3}}|\d))+/i
 %ignore /\[[^][]*\]/
 """
 _NOTE = re.compile(r"(?<=[./\d])\s\[[^][]*\]")
+_MISTYPED_FIELD = re.compile(
+    r"(?i)\.(?:ti|ab|tw|mp|kf|kw|sh|pt|af)(?:abs?)?(?:[,;:.]\S*)?$|(?<!\S)ti[,;]ab\S*$"
+)
 _MOST_PAIRS = 40
 _ANYWHERE = Change("wider", "adj becomes AND, as PubMed has no proximity for these terms")
 
 
-def read_line(text: str, spell_out: bool = True) -> Node:
+def read_line(text: str, earlier: Collection[int], spell_out: bool = True) -> Node:
     """`spell_out` lets `adj` become a list of phrases even where that repeats wildcards."""
     bare = unquoted(text)
     if tag := PUBMED_TAG.search(_NOTE.sub("", bare)):
@@ -64,7 +69,18 @@ def read_line(text: str, spell_out: bool = True) -> Node:
         return Reference(int(same[1]))
     if limited := re.fullmatch(r"(?i)limit (\d{1,9}) to (.+)", command):
         return joined("AND", [Reference(int(limited[1])), limits(limited[2])])
-    return _translated(parse(_GRAMMAR, text), None, spell_out)
+    node = _translated(parse(_GRAMMAR, text), None, spell_out)
+    if _has_only_line_numbers(command, earlier) and any(isinstance(n, Term) for n in walk(node)):
+        raise Unreadable(
+            "PubMed can join lines only with `and`, `or` and `not`, as in `1 or 2`. Put a field or "
+            "`adj` on the words themselves. To search for a number, put it in quotes."
+        )
+    return node
+
+
+def _has_only_line_numbers(text: str, earlier: Collection[int]) -> bool:
+    rest = re.sub(rf"(?i){OVID_FIELD}|adj\d*|and|or|not|[#(),+&-]", " ", text).split()
+    return bool(rest) and all(word.isdecimal() and int(word[:9]) in earlier for word in rest)
 
 
 def _trees(tree: Parsed) -> list[Parsed]:
@@ -76,7 +92,13 @@ def _tokens(tree: Parsed) -> list[str]:
 
 
 def _words(tree: Parsed) -> str:
-    return " ".join(" ".join(_tokens(tree)).replace('"', "").split())
+    words = " ".join(" ".join(_tokens(tree)).replace('"', "").split())
+    if field := _MISTYPED_FIELD.search(words):
+        raise Unreadable(
+            f"`{field[0]}` would be searched as text. Write fields as in `zinc.ti,ab.`, outside "
+            "any quotes."
+        )
+    return words
 
 
 def _translated(tree: Parsed, tags: FieldTags | None, spell_out: bool) -> Node:

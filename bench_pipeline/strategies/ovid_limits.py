@@ -2,23 +2,36 @@
 
 import re
 
-from bench_pipeline.strategies.ovid_terms import DATE_TAGS, NARROWER_TYPES, OTHER_DATES
+from bench_pipeline.strategies.ovid_terms import (
+    DATE_TAGS,
+    NARROWER_TYPES,
+    OTHER_DATES,
+    PUBLICATION_TYPES,
+)
 from bench_pipeline.strategies.tree import Change, Node, Term, Unreadable, joined
 
 _LANGUAGES = (
     "arabic|chinese|czech|danish|dutch|english|finnish|french|german|greek|hebrew|hungarian|italian"
     "|japanese|korean|norwegian|persian|polish|portuguese|russian|spanish|swedish|turkish"
 )
-_TYPES = (
-    "case reports|clinical trial|comment|comparative study|controlled clinical trial|editorial"
-    "|guideline|journal article|letter|meta analysis|multicenter study|observational study"
-    "|practice guideline|randomized controlled trial|review|systematic review"
-)
 _TERMS = {
     **dict.fromkeys(("human", "humans"), "humans[mh]"),
     "female": "female[mh]",
     "male": "male[mh]",
     "abstracts": "hasabstract",
+    "all infant (birth to 23 months)": "infant[mh]",
+    "all child (0 to 18 years)": "(infant[mh] OR child[mh] OR adolescent[mh])",
+    "all adult (19 plus years)": "adult[mh]",
+    "all aged (65 and over)": "aged[mh]",
+    "newborn infant (birth to 1 month)": '"infant, newborn"[mh]',
+    "infant (1 to 23 months)": "infant[mh:noexp]",
+    "preschool child (2 to 5 years)": '"child, preschool"[mh]',
+    "child (6 to 12 years)": "child[mh:noexp]",
+    "adolescent (13 to 18 years)": "adolescent[mh]",
+    "young adult (19 to 24 years)": '"young adult"[mh]',
+    "adult (19 to 44 years)": "adult[mh:noexp]",
+    "middle age (45 to 64 years)": '"middle aged"[mh]',
+    "aged (80 and over)": '"aged, 80 and over"[mh]',
 }
 _SPAN = re.compile(r"(yr|ed|ez|dt) ?= ?(\d{8}|\d{4})(?: ?- ?(\d{8}|\d{4}|current))?")
 
@@ -31,7 +44,7 @@ def limit(words: str) -> Node:
         return Term(f"({' : '.join(ends)})", () if field == "yr" else (OTHER_DATES,))
     if language := re.fullmatch(rf"({_LANGUAGES})(?: language)?", text):
         return Term(f"{language[1]}[la]")
-    if kind := re.fullmatch(rf"({_TYPES})([,/] ?all)?", text):
+    if kind := re.fullmatch(rf"({PUBLICATION_TYPES})([,/] ?all)?", text):
         wider = Change("wider", NARROWER_TYPES)
         return Term(f'"{kind[1]}"[pt]', () if kind[2] else (wider,))
     if text in _TERMS:

@@ -10,6 +10,13 @@ SHORTEST_STEM = 4
 DATE_TAGS = {"ed": "edat", "ez": "edat", "dt": "crdt", "yr": "dp"}
 NARROWER_TYPES = "[pt] includes narrower publication types"
 OTHER_DATES = Change("mixed", "PubMed's entry dates are not Ovid's")
+PUBLICATION_TYPES = (
+    "case reports|clinical study|clinical trial(?:, phase (?:i|ii|iii|iv))?|comment"
+    "|comparative study|controlled clinical trial|editorial|equivalence trial|evaluation study"
+    "|guideline|historical article|journal article|letter|meta[ -]analysis|multicenter study|news"
+    "|observational study|practice guideline|pragmatic clinical trial|randomized controlled trial"
+    "|review|systematic review|twin study|validation study"
+)
 
 _TEXT = {"ti", "ab", "tw", "kf", "kw"}
 _SAME = {"sh": "mh:noexp", "ot": "tt", "lg": "la", "au": "au", "nm": "nm", "rn": "rn"}
@@ -101,6 +108,9 @@ def heading(words: str, codes: Sequence[str]) -> Node:
     explodes, is_major, name = parts.groups()
     if not name or has_wildcard(name):
         raise Unreadable(f"`{words}/` is not a MeSH heading. Write it in full, with no wildcard.")
+    if not codes and re.fullmatch(PUBLICATION_TYPES, name.lower()):
+        # Ovid takes a publication type as a heading. PubMed has it only under [pt].
+        return Term(f'"{name}"[pt]', () if explodes else (Change("wider", NARROWER_TYPES),))
     tag = ("majr" if is_major else "mh") + ("" if explodes else ":noexp")
     if not codes:
         return Term(f'"{name}"[{tag}]')

@@ -63,7 +63,7 @@ def read_strategy(text: str) -> Strategy:
 
 
 def _ovid_line(spell_out: bool, text: str, earlier: Collection[int]) -> Node:
-    return ovid.read_line(text, spell_out)
+    return ovid.read_line(text, earlier, spell_out)
 
 
 def _check_syntax(texts: dict[int, str]) -> None:
@@ -73,7 +73,7 @@ def _check_syntax(texts: dict[int, str]) -> None:
                 number,
                 text,
                 f"this is for {platform}, and only PubMed and Ovid MEDLINE strategies can be run. "
-                "Run it there, and score its export as a system of the kind `file`.",
+                "Run it there, and give its export to `init` with --export.",
             )
 
 
