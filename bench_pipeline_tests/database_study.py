@@ -22,7 +22,7 @@ EXPORTS = {
 def start(folder, gold=GOLD, exports=EXPORTS, more=""):
     flags = [f"{name}={write(folder, text, f'{name}.csv')}" for name, text in exports.items()]
     given = exports_from_flags(flags, ["Ovid"], ["2020-01-02"])
-    path = write(folder, gold, "gold.csv")
+    path = gold and write(folder, gold, "gold.csv")
     create_spec(Project(folder), InitRequest("review", path, exports=given))
     with (folder / "data/benchmarks/review.yaml").open("a", encoding="utf-8") as spec:
         spec.write(more)

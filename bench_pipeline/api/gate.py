@@ -38,7 +38,7 @@ def run_gate(
     check_spec(project, name)
     if not project.benchmark(name).has_gold:
         raise InputError(
-            f"{name} has no gold, and the gate does not move with judgments. To freeze them, "
+            f"{name} has no gold, and the gate does not use judgments. To make them the gold, "
             "copy their topics, papers and final grades into a file, and name it under `gold`."
         )
     apart = project.with_storage(project.gates / name / _new_folder())
@@ -138,14 +138,14 @@ def _scored_systems(then: Partition, named_by: str) -> list[str]:
 def _unreferenced(
     project: Project, benchmark: str, systems: list[str], references: dict[str, Reference]
 ) -> list[Case]:
-    """A gate that has nothing to hold a system to would pass it whatever it answered."""
+    """A gate that has nothing to compare a system with would pass it whatever it answered."""
     alone = [name for name in systems if name not in references]
     floors = project.benchmark(benchmark).floors
     if unchecked := [name for name in alone if not floors.get(name)]:
         raise InputError(
-            f"There is nothing to hold {', '.join(unchecked)} to: no complete run of {benchmark} "
-            "has it, and it has no floor. Use --against with another system or with "
-            "SYSTEM@DATE, add `floors` to the spec, or `run` the benchmark first."
+            f"There is nothing to compare {', '.join(unchecked)} with: no complete run of "
+            f"{benchmark} has it, and it has no floor. Use --against with another system or "
+            "with SYSTEM@DATE, add `floors` to the spec, or `run` the benchmark first."
         )
     text = "{} has no complete run to be compared with, so only its floors are checked."
     return [Case(f"{name}: comparison", "skipped", text.format(name)) for name in alone]

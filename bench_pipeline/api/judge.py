@@ -19,7 +19,7 @@ from bench_pipeline.report.judging.recording import judgments_file, record
 from bench_pipeline.wording import Warn, counted
 
 _LABELS_A_WRITE = 500
-"""A kill loses none: those that the file lacks are in the journal."""
+"""If the process is killed, none is lost: those that the file lacks are in the journal."""
 
 
 @dataclass
@@ -54,7 +54,7 @@ class Labelling:
             if self.assessor.can_read(item) or (offline and spec.resolve and item.paper.pmid)
         ]
         if blank := len(waiting) - len(self.items):
-            warn(f"Left unjudged, for want of a title or an abstract: {counted(blank, 'paper')}.")
+            warn(f"Not sent to the model: {counted(blank, 'paper')} with no title and no abstract.")
         self.estimate = self.assessor.estimate(self.items)
         self.budget = Budget(
             project.spending,

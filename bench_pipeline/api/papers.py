@@ -46,8 +46,8 @@ from bench_pipeline.scoring.rankings.pooling import rank_against_gold
 from bench_pipeline.scoring.rankings.tie_breaking import IdRows
 from bench_pipeline.scoring.rankings.unmatchable import Comparability
 from bench_pipeline.scoring.review.of_gold import merged_rows, stray_answer_warnings
-from bench_pipeline.scoring.review.of_pool import doubts
-from bench_pipeline.scoring.review.pairs import joined, review_warnings
+from bench_pipeline.scoring.review.of_pool import pairs_to_review
+from bench_pipeline.scoring.review.pairs import concat_pairs, review_warnings
 from bench_pipeline.wording import counted, listing
 
 
@@ -84,7 +84,7 @@ def judge_papers(
         # The id that we give an unnamed topic is no document's.
         has_ids = not unnamed or None not in run.lengths
         ranked, pool = _pool(system, hits, merged, topics, request, warnings, has_ids)
-        found = doubts(pool, merged)
+        found = pairs_to_review(pool, merged)
         pairs.append(with_columns(found, system=pa.repeat(system, len(found))))
         year = datetime.now(UTC).year if cites else None
         ranking = judge_pool(judgments, system, [pool], run_year=year, min_grade=request.min_grade)
@@ -92,7 +92,7 @@ def judge_papers(
             asked = _lists_by_topic(lists, judgments.topics)
             ranking = replace(ranking, lists=count_lists(judgments, [ranked], asked))
         rankings.append(ranking)
-    warnings += _review(joined(pairs), request.review_sheet)
+    warnings += _review(concat_pairs(pairs), request.review_sheet)
     return Judged(judgments, rankings, warnings)
 
 

@@ -12,6 +12,7 @@ from pydantic import ValidationError
 
 from bench_pipeline.config.project import Project
 from bench_pipeline.config.run_options import RunOptions
+from bench_pipeline.config.validation_errors import problems_in
 from bench_pipeline.errors import InputError
 from bench_pipeline.graph import lake_of
 from bench_pipeline.lake.lock import lock_partition
@@ -64,11 +65,11 @@ def run(
     Args:
         benchmark: The name of a spec.
         project: The folder that holds data/.
-        date: The run date, in UTC. By default today, unless the last run was left unfinished
-            with paid replies to save.
+        date: The run date, in UTC. By default today, but an unfinished last run that has
+            paid replies is resumed.
         systems: Systems to ask in place of the spec's. Any that finished on that date are kept.
         allow_incomplete: If requests fail, score what there is and mark it.
-        yes: Agree to pay for a past date, or again on a new one.
+        yes: Agree to pay for a past date, or for searches that an earlier date has answered.
         refresh: Systems to ask anew, and pay for again. Nothing else replaces a past date's
             answers.
         max_cost: The most dollars that this run may cost, in place of the spec's.
@@ -90,18 +91,17 @@ def run_options(
     refresh: str | Sequence[str] | None = None,
     max_cost: float | None = None,
 ) -> RunOptions:
+    given = {
+        "systems": _names(systems, "--systems"),
+        "allow_incomplete": allow_incomplete,
+        "yes": yes,
+        "refresh": _names(refresh or None, "--refresh"),
+        "max_cost": max_cost,
+    }
     try:
-        return RunOptions(
-            systems=_names(systems, "--systems"),
-            allow_incomplete=allow_incomplete,
-            yes=yes,
-            refresh=_names(refresh or None, "--refresh"),
-            max_cost=max_cost,
-        )
+        return RunOptions.model_validate(given)
     except ValidationError as invalid:
-        error = invalid.errors()[0]
-        problem = error["msg"].replace("Input should", "must")
-        raise InputError(f"`{error['loc'][0]}` {problem}; got {error['input']!r}.") from None
+        raise InputError(f"{next(problems_in(invalid, RunOptions, given)).text}.") from None
 
 
 def _names(given: str | Sequence[str] | None, flag: str) -> list[str]:
@@ -122,7 +122,7 @@ def prepare(
     run_date, resumed = date_to_run(project, lake, benchmark, day)
     partition = lake.partition(benchmark, run_date)
     if resumed:
-        instead = "" if run_date == today() else f" `--date {today()}` takes today's instead."
+        instead = "" if run_date == today() else f" For a new run, give --date {today()}."
         _log.info(f"Resuming the unfinished run of {partition}.{instead}")
     elif day is None:
         _log.info(f"Taking today's partition: {partition}.")
@@ -149,7 +149,7 @@ def execute(
         with open_history(project) as instance:
             materialize(project, instance, partition, options, stages)
     except KeyboardInterrupt:
-        _log.info(f"Stopped. The replies so far are kept; `{partition.retry_command}` goes on.")
+        _log.info(f"Stopped. The replies so far are kept; `{partition.retry_command}` resumes.")
         raise
     with lock_partition(partition):
         stored = StoredRun(project, partition)

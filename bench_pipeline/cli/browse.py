@@ -17,7 +17,7 @@ def browse(
             min=0,
             max=65535,
             envvar=PORT_VARIABLE,
-            help="The port on 127.0.0.1; 0 takes a free one.",
+            help="The port on 127.0.0.1; 0 picks a free one.",
         ),
     ] = DEFAULT_PORT,
     show: Annotated[bool, typer.Option("--open", help="Open it in a browser.")] = False,
@@ -25,8 +25,8 @@ def browse(
 ) -> None:
     """Serve the reports and every topic, side by side.
 
-    The site has each benchmark's scores and trend, its reports, its topics in the order of what a
-    system loses on them, and what each system returned. Only this machine can reach it.
+    The site has each benchmark's scores and trend, its reports, its topics sorted by where a system
+    does worst, what each system returned, and a page for judging. Only this machine can reach it.
     """
     import threading
     import webbrowser

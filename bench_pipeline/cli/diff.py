@@ -18,11 +18,15 @@ def diff(
         str, typer.Argument(metavar="DATE1", help="The date to start from, or a second benchmark.")
     ],
     after: Annotated[
-        str | None, typer.Argument(metavar="[DATE2]", help="The date to set against it.")
+        str | None, typer.Argument(metavar="[DATE2]", help="The later date to compare it with.")
     ] = None,
     top: Annotated[
         int | None,
-        typer.Option(min=1, metavar="K", help="The top to watch; by default every cutoff."),
+        typer.Option(
+            min=1,
+            metavar="K",
+            help="List papers that entered or left the top K; by default each measure's k.",
+        ),
     ] = None,
     everything: Annotated[bool, typer.Option("--all", help="List every topic and paper.")] = False,
     as_json: JsonOption = False,
@@ -31,7 +35,7 @@ def diff(
     """Show what changed between two run dates, and why.
 
     Gives each paired change with its interval, how much of it came from coverage and how much
-    from ranking, the topics that won and lost, and the gold papers that moved. It sends nothing.
+    from ranking, the topics that rose and fell, and the gold papers that moved. It sends nothing.
 
     With one date, it compares that date's last replaced answers with its present ones. DATE@1 is
     the first version of a date that was replaced, DATE@2 the second, and so on.
@@ -50,8 +54,8 @@ def diff(
     if before[:1].isalpha() or before.partition(":")[0] in here.spec_paths():
         if after is not None or top is not None:
             raise InputError(
-                "Two benchmarks take no further date and no --top. Give a date with its "
-                f"benchmark, as in {before.partition(':')[0]}:2025-03-01."
+                "DATE2 and --top cannot be used when comparing two benchmarks. Give a date with "
+                f"its benchmark, as in {before.partition(':')[0]}:2025-03-01."
             )
         _diff_benchmarks(here, [benchmark, before], as_json)
         return

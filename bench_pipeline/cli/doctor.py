@@ -22,7 +22,7 @@ def doctor(
 ) -> None:
     """Try systems with a few small requests each.
 
-    Shows the state of the key, and the identifiers read from the first hits. It also fetches a
+    Shows whether the key is set, and the identifiers read from the first hits. It also fetches a
     second page, and probes for a paper that was returned. A paid service charges for the
     requests. Exits with 1 if any system fails.
     """
@@ -64,7 +64,7 @@ def _lines(found: "Diagnosis") -> list[str]:
     if found.problem:
         lines += found.problem.splitlines()
     elif found.key is None:
-        lines.append("It runs here, so nothing was sent.")
+        lines.append("It runs locally, so nothing was sent.")
     else:
         lines.append(
             f"{len(found.papers)} hits in {found.latency or 0:.2f} s, {dollars(found.cost)}"

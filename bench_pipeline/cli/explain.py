@@ -15,7 +15,7 @@ def explain(
     ] = None,
     date: DateOption = None,
     top: Annotated[
-        int, typer.Option(min=1, metavar="K", help="With a topic, the results to show a system.")
+        int, typer.Option(min=1, metavar="K", help="With a topic, how many results to show.")
     ] = 10,
     as_json: JsonOption = False,
     project: ProjectOption = Path(),

@@ -16,13 +16,13 @@ def gate(
         str | None,
         typer.Option(
             metavar="SYSTEM-or-DATE",
-            help="A system to ask as well, a stored date, or SYSTEM@DATE. By default the spec's "
-            "baseline, or else the last complete run.",
+            help="What to compare with: another system, a stored date, or SYSTEM@DATE. By default "
+            "the spec's baseline, or else the last complete run.",
         ),
     ] = None,
     margin: Annotated[
         float | None,
-        typer.Option(metavar="X", help="A drop to put up with, in the measure's own units."),
+        typer.Option(metavar="X", help="The largest drop that passes, in the measure's units."),
     ] = None,
     systems: Annotated[
         str | None, typer.Option(metavar="A,B", help="Systems to ask in place of the spec's.")
@@ -42,11 +42,12 @@ def gate(
 ) -> None:
     """Ask the systems anew, and fail if they have got worse.
 
-    For pull requests. It never replays or resumes, and adds nothing to the benchmark's history.
+    Use it to check pull requests. It never uses stored replies, and adds nothing to the
+    benchmark's history.
 
     Exits with 1 on a broken floor, a significant drop beyond the margin, or a failed or suspect
-    reply, and with 2 on bad input. Under 50 topics nothing is significant, so any drop beyond the
-    margin fails, which is then a tenth of the reference's value unless you give one.
+    reply, and with 2 on bad input. Under 50 topics no drop can be significant, so any drop beyond
+    the margin fails. The default margin is then a tenth of the reference's value.
     """
     from bench_pipeline.api.gate import run_gate
     from bench_pipeline.api.run import run_options

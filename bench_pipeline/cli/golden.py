@@ -21,15 +21,17 @@ def golden(
         typer.Option(
             metavar="NAME",
             help="keyword, embeddings, or your own as module:function. "
-            "auto takes embeddings if they can run, else keyword.",
+            "auto uses embeddings if they are available, else keyword.",
         ),
     ] = "auto",
     floors: Annotated[
         Path | None,
-        typer.Option(metavar="FILE", help="Where floors are kept; by default FILE.floors.yaml."),
+        typer.Option(
+            metavar="FILE", help="The floors file; by default beside the set, as NAME.floors.yaml."
+        ),
     ] = None,
     floors_of: Annotated[
-        str | None, typer.Option(metavar="NAME", help="Hold the ranker to another one's floors.")
+        str | None, typer.Option(metavar="NAME", help="Check against this other ranker's floors.")
     ] = None,
     tighten: Annotated[
         bool, typer.Option("--tighten", help="Raise the floors to just under the present means.")
@@ -76,7 +78,9 @@ def golden(
     print_warnings(result.scores.warnings)
     print_floors(result.failures)
     if tighten:
-        outcome = "Tightened" if result.passed else "A floor is broken, so nothing changed in"
+        outcome = (
+            "Wrote the floors to" if result.passed else "A floor is broken, so nothing changed in"
+        )
         print(f"{outcome} {result.floors_path}.", file=sys.stderr)
     if not result.passed or any(check.is_wrong for check in checks or ()):
         raise typer.Exit(1)

@@ -37,8 +37,8 @@ def judge(
     papers: Annotated[
         Papers,
         typer.Option(
-            help="Those with no grade; those that only others have graded; or the random sample "
-            "of the model's labels."
+            help="Which papers: `unjudged` have no grade, `second` have only other people's "
+            "grades, and `sample` is the random sample for checking the model's labels."
         ),
     ] = Papers.unjudged,
     assessor: Annotated[
@@ -57,9 +57,9 @@ def judge(
     """Grade the results that the gold does not list.
 
     It pools the distinct unjudged papers in every system's top K, from the newest scored date or
-    --date, and hides their systems and ranks. Alone, it counts them and looks up their abstracts
-    for the judging page of `browse`. It sends no search. The next `run` scores the grades as the
-    basis `extended`.
+    --date, and hides their systems and ranks. Without --sheet or --model, it counts them and looks
+    up their abstracts for the judging page of `browse`. It sends no search. The next `run` scores
+    the grades as the basis `extended`.
     """
     from bench_pipeline.cli.output import print_warnings
     from bench_pipeline.config.project import Project
@@ -74,10 +74,11 @@ def judge(
 
     if model and (sheet or assessor or papers != Papers.unjudged):
         raise InputError(
-            "--model writes to `judgments`. Leave out --sheet, --papers and --assessor."
+            "--model labels the unjudged papers and writes to the spec's `judgments` file. Leave "
+            "out --sheet, --papers and --assessor."
         )
     if not model and (plan or max_cost is not None):
-        raise InputError("--plan and --max-cost are about a model's labels. Add --model.")
+        raise InputError("--plan and --max-cost apply only to --model. Add it, or leave them out.")
     if papers == Papers.second and not assessor:
         raise InputError("--papers second needs --assessor, to leave out that person's own papers.")
     assessor = None if assessor is None else check_person(assessor)
@@ -88,7 +89,8 @@ def judge(
     )
     if papers == Papers.sample and top not in (None, spec.judging.top):
         raise InputError(
-            f"The sample is of the top {spec.judging.top}, by `judging.top`. Leave out --top."
+            f"--top is {top}, but the sample is always of `judging.top`, which is "
+            f"{spec.judging.top}. Leave out --top."
         )
     candidates = Candidates.of(home, partition, top := top or spec.judging.top)
     rerun = f"`bench-pipeline run {benchmark} --date {partition.run_date}`"
@@ -107,8 +109,8 @@ def judge(
     )
     if waiting.unmatchable:
         warnings.append(
-            f"Left out: {counted(waiting.unmatchable, 'paper')} with no identifier or title by "
-            "which the tiers in `match` could find it again."
+            f"Left out: {counted(waiting.unmatchable, 'paper')} that a grade could not be matched "
+            "to, having no identifier or title of the kinds that `match` lists."
         )
     if sheet:
         write_sheets(sheet, judging_sheet(spec, items, assessor))
@@ -164,7 +166,7 @@ def _label(labelling: "Labelling", rerun: str) -> None:
     if done.failures:
         causes = [plain(text) for text, _ in done.failures.most_common(_FAILURES_SHOWN)]
         summary = (
-            f"No grade came for {counted(done.failures.total(), 'paper')}. They stay unjudged, and "
-            "the same command asks about them again."
+            f"The model gave no grade for {counted(done.failures.total(), 'paper')}. They stay "
+            "unjudged, and the same command asks about them again."
         )
         raise ServiceError("\n".join([summary, *causes]))

@@ -15,7 +15,7 @@ def list_(
     as_json: JsonOption = False,
     project: ProjectOption = Path(),
 ) -> None:
-    """List the benchmarks, and the state of each partition."""
+    """List the benchmarks, and the state of each run date."""
     from bench_pipeline.cli.output import print_json, print_warnings
     from bench_pipeline.config.project import Project
     from bench_pipeline.graph import lake_of

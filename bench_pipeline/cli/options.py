@@ -19,12 +19,13 @@ SystemsOption = Annotated[
     typer.Option(
         "--systems",
         metavar="A,B",
-        help="Systems to ask in place of the spec's. Any that finished on that date are kept.",
+        help="Systems to ask in place of the spec's. Those that already finished on that date "
+        "keep their results.",
     ),
 ]
 MaxCostOption = Annotated[
     float | None,
-    typer.Option(min=0, metavar="DOLLARS", help="The cap on this run, in place of the spec's."),
+    typer.Option(min=0, metavar="DOLLARS", help="The most to spend, in place of `max_cost`."),
 ]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 PerTopicOption = Annotated[bool, typer.Option("--per-topic", help="Also give each topic's values.")]
@@ -33,13 +34,15 @@ ColumnOption = Annotated[
     typer.Option(
         "--column",
         metavar="NAME=COLUMN",
-        help="Which column of the gold is what, such as 'grade=Stage two'. Repeat it for each.",
+        help="The gold's own name for a column, as in 'grade=Stage two'. May be repeated.",
     ),
 ]
 TagOption = Annotated[
     list[str] | None,
     typer.Option(
-        "--tag", metavar="COLUMN", help="A column of the gold to cut the results by. Repeat it."
+        "--tag",
+        metavar="COLUMN",
+        help="A gold column to break the results down by. May be repeated.",
     ),
 ]
 ConflictsOption = Annotated[

@@ -1,6 +1,5 @@
 """`plan`: what a run would cost, before it does."""
 
-import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -29,8 +28,8 @@ def plan(
 ) -> None:
     """Show a run's requests, dollars and hours.
 
-    It plans what `run` would do with the same flags, less what the journal already holds. It asks
-    no search system and no look-up service, and needs no key.
+    It shows what `run` would do with the same flags. Requests whose replies are already in the
+    journal cost nothing. It asks no search system and no look-up service, and needs no key.
     """
     from bench_pipeline.config.project import Project
 
@@ -40,7 +39,7 @@ def plan(
 
     from bench_pipeline.api.judge import planned_labels
     from bench_pipeline.api.run import run_options
-    from bench_pipeline.cli.output import print_json, print_warnings
+    from bench_pipeline.cli.output import print_json, print_note, print_text, print_warnings
     from bench_pipeline.graph import lake_of
     from bench_pipeline.pipeline.partition_run.notices import carried_over
     from bench_pipeline.pipeline.partition_run.status import date_to_run
@@ -54,11 +53,11 @@ def plan(
     asked = run_options(systems, refresh=refresh, max_cost=max_cost)
     partition = lake_of(home).partition(benchmark, day)
     for line in carried_over(home, partition, asked):
-        print(line, file=sys.stderr)
+        print_note(line)
     run = PlannedRun(home, partition, asked)
     planned = make_plan(run, planned_labels(home, benchmark))
     if as_json:
         print_json(plan_as_dict(run, planned))
     else:
-        print(to_terminal(plan_grid(run, planned)), end="", flush=True)
+        print_text(to_terminal(plan_grid(run, planned)))
     print_warnings([f"`run` would stop here. {refusal}" for refusal in planned.refusals])

@@ -14,7 +14,7 @@ def prune(
     ] = None,
     keep_days: Annotated[
         int | None,
-        typer.Option(min=0, metavar="N", help="Remove dates and gates more than N days old."),
+        typer.Option(min=0, metavar="N", help="Remove runs and gates over N days old."),
     ] = None,
     date: Annotated[
         str | None, typer.Option(metavar="YYYY-MM-DD", help="Remove this run date.")
@@ -23,14 +23,14 @@ def prune(
         bool, typer.Option("--paid-replies", help="Also remove the replies that were paid for.")
     ] = False,
     dry_run: Annotated[
-        bool, typer.Option("--dry-run", help="Show what would go, and remove nothing.")
+        bool, typer.Option("--dry-run", help="List what it would remove, and remove nothing.")
     ] = False,
     project: ProjectOption = Path(),
 ) -> None:
     """Remove old or abandoned partitions from the lake and from Dagster.
 
     With neither --keep-days nor --date, it removes only abandoned ones: past dates that never
-    stored any answers. It always spares a spec's baseline and a partition that is being run.
+    stored any answers. It never removes a spec's baseline, or a partition that is being run.
 
     \b
     bench-pipeline prune nightly --keep-days 90 --dry-run
@@ -48,7 +48,7 @@ def prune(
     from bench_pipeline.wording import counted
 
     if date is not None and keep_days is not None:
-        raise InputError("Give either --date or --keep-days.")
+        raise InputError("--date and --keep-days cannot be used together. Give one of them.")
     if benchmark == "":
         raise InputError("The benchmark's name is empty. Leave it out to prune every benchmark.")
     home = Project(project)
@@ -73,4 +73,4 @@ def prune(
         gone = [one.partition for one in pruning.removals if one.partition]
         dead = [run for one in gone for run in runs.get((one.benchmark, one.run_date), ())]
         delete_runs(instance, dead)
-    print_note(f"Removed, with {counted(len(dead), 'run')} of Dagster's history.")
+    print_note(f"Removed them, and {counted(len(dead), 'run')} from Dagster's history.")

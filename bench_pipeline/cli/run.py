@@ -18,12 +18,16 @@ IncompleteOption = Annotated[
     bool | None,
     typer.Option(
         "--allow-incomplete/--no-allow-incomplete",
-        help="If requests fail, score what there is and mark it.",
+        help="If requests fail, score the other topics and mark the run incomplete.",
         show_default=False,
     ),
 ]
 YesOption = Annotated[
-    bool, typer.Option("--yes", help="Agree to pay for a past date, or again on a new one.")
+    bool,
+    typer.Option(
+        "--yes",
+        help="Agree to pay for a past date, or for searches that an earlier date has answered.",
+    ),
 ]
 
 
@@ -52,8 +56,8 @@ def run(
 ) -> None:
     """Run benchmarks and print the results.
 
-    With no --date it runs today's partition, unless the last run was interrupted with paid
-    replies to save. Only stages whose inputs have changed do any work, and a change of measures
+    With no --date it runs today's date, but an interrupted last run that has paid replies is
+    resumed instead. Only stages whose inputs have changed do any work, and a change of measures
     or gold sends no search. A past date keeps its answers unless --refresh names the system.
 
     Exits with 1 if a stage fails or a floor is broken, and with 2 on bad input.
@@ -83,11 +87,11 @@ def retry(
     max_cost: MaxCostOption = None,
     project: ProjectOption = Path(),
 ) -> None:
-    """Finish partitions that were started.
+    """Finish runs that failed or were interrupted.
 
     Runs the stages that failed or are missing, stale or damaged, and those that follow them, with
-    the systems and flags of each partition's open run. It sends only what is still missing, and
-    asks again for suspect replies: today's, or those of the --date that you give.
+    the systems and flags that the run was started with. It sends only what is still missing. It
+    also asks again for suspect replies, but for a past date only if --date names it.
     """
     from bench_pipeline.api.run import run_options
     from bench_pipeline.cli.running import retry_partitions

@@ -42,7 +42,7 @@ def ui(
 
 
 def worker(
-    name: Annotated[str, typer.Option(help="Different for each worker on a machine.")] = "worker",
+    name: Annotated[str, typer.Option(help="A name, unique on this machine.")] = "worker",
     concurrency: Annotated[int, typer.Option(min=1, help="Stages to run at once.")] = 1,
     project: ProjectOption = Path(),
 ) -> None:

@@ -1,4 +1,4 @@
-"""A golden set's candidates as a ranker meets them: de-duplicated, shuffled and with no grade."""
+"""A golden set's candidates as a ranker gets them: de-duplicated, shuffled and with no grade."""
 
 import hashlib
 import unicodedata
@@ -37,7 +37,7 @@ class Candidate:
 
 
 @dataclass(frozen=True)
-class Offer:
+class ShuffledCandidates:
     papers: pa.Table
     """The pool, with no gold credited."""
     rows: dict[str, dict[Candidate, int]]
@@ -45,12 +45,14 @@ class Offer:
     duplicates: int
 
 
-def offer_of(golden: GoldenSet) -> Offer:
+def shuffled_candidates(golden: GoldenSet) -> ShuffledCandidates:
     topics = golden.topics()
     records = [
         (topic, record)
         for topic, query in topics.items()
-        for record in sorted(query.candidates, key=lambda one: _lot(query.query, _merged([one])))
+        for record in sorted(
+            query.candidates, key=lambda one: _shuffle_key(query.query, _merged([one]))
+        )
     ]
     hits = with_columns(
         papers_to_table([record.paper() for _, record in records]),
@@ -65,16 +67,18 @@ def offer_of(golden: GoldenSet) -> Offer:
     rows: dict[str, list[tuple[Candidate, int]]] = defaultdict(list)
     for row, paper in enumerate(papers.select(["topic", "paper_no"]).to_pylist()):
         rows[paper["topic"]].append((_merged(versions[paper["topic"], paper["paper_no"]]), row))
-    # Drawn again, since the best of several lots would favour the papers that were repeated.
+    # Drawn again, since the lowest of several keys would favour the papers that were repeated.
     shuffled = {
-        topic: dict(sorted(pairs, key=lambda pair: _lot(f"again {topics[topic].query}", pair[0])))
+        topic: dict(
+            sorted(pairs, key=lambda pair: _shuffle_key(f"again {topics[topic].query}", pair[0]))
+        )
         for topic, pairs in rows.items()
     }
-    return Offer(papers, shuffled, len(records) - len(papers))
+    return ShuffledCandidates(papers, shuffled, len(records) - len(papers))
 
 
 def _merged(versions: Sequence[GoldenCandidate]) -> Candidate:
-    """Of each field, the first value given; the versions with most text are asked first."""
+    """Of each field, the first value given; the versions with most text come first."""
     fullest = sorted(versions, key=lambda one: (-len(one.abstract or ""), -len(one.title)))
     given = {
         field.name: value
@@ -85,8 +89,8 @@ def _merged(versions: Sequence[GoldenCandidate]) -> Candidate:
     return Candidate(**{"title": "", **given})
 
 
-def _lot(seed: str, candidate: Candidate) -> bytes:
-    """A place in the shuffle that owes nothing to the file's order, the grade or the platform."""
+def _shuffle_key(seed: str, candidate: Candidate) -> bytes:
+    """It does not depend on the file's order, the grade or the platform."""
     parts = (seed, candidate.title, candidate.doi, candidate.arxiv, candidate.pmid, candidate.url)
     plain = tuple(part and " ".join(unicodedata.normalize("NFKC", part).split()) for part in parts)
     return hashlib.sha256(ascii(plain).encode()).digest()

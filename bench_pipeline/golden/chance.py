@@ -21,10 +21,10 @@ def random_order(gold: Judgments, whole: JudgedRanking, measures: Sequence[Measu
     step = max(1, _PLACES_AT_ONCE // size)
     totals = np.zeros((len(measures), len(gold.topics)))
     for done in range(0, SHUFFLES, step):
-        lots = generator.random_sample((min(step, SHUFFLES - done), size))
-        copies, ranking = _shuffled_copies(gold, whole, lots)
+        draws = generator.random_sample((min(step, SHUFFLES - done), size))
+        copies, ranking = _shuffled_copies(gold, whole, draws)
         for total, series in zip(totals, evaluate(copies, [ranking], measures).series, strict=True):
-            total += series.values.reshape(len(lots), -1).sum(axis=0)
+            total += series.values.reshape(len(draws), -1).sum(axis=0)
     evaluation = evaluate(gold, [whole], measures)
     for total, series in zip(totals, evaluation.series, strict=True):
         series.values[:] = total / SHUFFLES
@@ -32,13 +32,13 @@ def random_order(gold: Judgments, whole: JudgedRanking, measures: Sequence[Measu
 
 
 def _shuffled_copies(
-    gold: Judgments, whole: JudgedRanking, lots: Floats
+    gold: Judgments, whole: JudgedRanking, draws: Floats
 ) -> tuple[Judgments, JudgedRanking]:
-    """The topics over again for each row of lots, so that one evaluation scores many shuffles."""
-    copies, topics = len(lots), len(gold.topics)
+    """The topics over again for each row of draws, so that one evaluation scores many shuffles."""
+    copies, topics = len(draws), len(gold.topics)
     topic_of_place = np.repeat(np.arange(topics), whole.length)
-    # A lot is under 1, so it moves a paper only within its topic.
-    positions = count_within(topic_of_place)[np.argsort(topic_of_place + lots)]
+    # A draw is under 1, so it moves a paper only within its topic.
+    positions = count_within(topic_of_place)[np.argsort(topic_of_place + draws)]
     place = (np.cumsum(whole.length) - whole.length)[gold.topic] + whole.position - 1
     topic = gold.topic + topics * np.arange(copies)[:, None]
     return (

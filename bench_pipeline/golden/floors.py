@@ -49,12 +49,12 @@ class RankerFloors(Model):
     def failures(self, means: ByMeasure, by_query: ByQuery) -> list[str]:
         return [
             f"{measure} is {means[measure]:.4f}, under its floor of {floor:g}. "
-            f"{self._culprits(measure, by_query)}"
+            f"{self._worst_queries(measure, by_query)}"
             for measure, floor in self.floors.items()
             if means[measure] < floor - _ROUNDING
         ]
 
-    def _culprits(self, measure: str, by_query: ByQuery) -> str:
+    def _worst_queries(self, measure: str, by_query: ByQuery) -> str:
         now = {query: values[measure] for query, values in by_query.items() if measure in values}
         falls = {
             query: (before, value)

@@ -80,10 +80,10 @@ def run_golden_evaluation(
     golden = read_golden_set(path)
     chosen = choose_ranker(ranker, model, download)
     floors_path = floors_beside(path) if floors is None else Path(floors)
-    holder = floors_of or chosen.name
+    floors_name = floors_of or chosen.name
     if tighten:
-        _check_tightening(floors_path, holder, chosen.name)
-    held = _floors(floors_path, holder, required=bool(floors or floors_of) and not tighten)
+        _check_tightening(floors_path, floors_name, chosen.name)
+    held = _floors(floors_path, floors_name, required=bool(floors or floors_of) and not tighten)
 
     scores, candidates, duplicates, invalid_citations = try_ranker(golden, path, chosen)
     overall = [row for row in scores.results if row["group"] == ALL]
@@ -93,9 +93,11 @@ def run_golden_evaluation(
     failures = held.failures(means, by_query)
     if tighten and not failures:
         held = held.tightened(means, by_query)
-        write_floors(floors_path, holder, held)
+        write_floors(floors_path, floors_name, held)
     elif not held.floors:
-        scores.warnings.append(f"{holder} has no floors, so nothing can fail. --tighten sets them.")
+        scores.warnings.append(
+            f"{floors_name} has no floors, so nothing can fail. --tighten sets them."
+        )
     return GoldenResult(
         ranker=chosen.name,
         about_ranker=chosen.about,
@@ -113,9 +115,11 @@ def run_golden_evaluation(
     )
 
 
-def _check_tightening(path: Path, holder: str, ranker: str) -> None:
-    if holder != ranker:
-        raise InputError(f"{ranker} cannot tighten the floors of {holder}. Drop --floors-of.")
+def _check_tightening(path: Path, floors_name: str, ranker: str) -> None:
+    if floors_name != ranker:
+        raise InputError(
+            f"{ranker} cannot tighten the floors of {floors_name}. Leave out --floors-of."
+        )
     installed = not (BUILTIN.parents[1] / "pyproject.toml").exists()
     if installed and path.is_relative_to(BUILTIN):
         raise InputError(

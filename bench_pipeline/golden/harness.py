@@ -11,7 +11,7 @@ import pyarrow as pa
 from bench_pipeline.arrays import with_columns
 from bench_pipeline.errors import InputError
 from bench_pipeline.formats.datasets.golden_set import GoldenSet
-from bench_pipeline.golden.candidates import Candidate, Offer, offer_of
+from bench_pipeline.golden.candidates import Candidate, ShuffledCandidates, shuffled_candidates
 from bench_pipeline.golden.chance import random_order
 from bench_pipeline.golden.floors import MEASURES
 from bench_pipeline.golden.rankers import NamedRanker, ask, looks_like_positions, order_of
@@ -29,7 +29,7 @@ from bench_pipeline.scoring.series import Row
 Orders = Mapping[str, Sequence[Candidate]]
 
 
-class Trial(NamedTuple):
+class RankerScores(NamedTuple):
     scores: Scores
     """Each mean and each query's value has `random_order` beside it."""
     candidates: int
@@ -37,29 +37,29 @@ class Trial(NamedTuple):
     invalid_citations: str | None
 
 
-def try_ranker(golden: GoldenSet, path: Path, ranker: NamedRanker) -> Trial:
+def try_ranker(golden: GoldenSet, path: Path, ranker: NamedRanker) -> RankerScores:
     warnings = golden.warnings()
     gold = merge_gold(_gold_rows(golden, path), warn=warnings.append)
     if not any(gold["grade"].to_pylist()):
         raise InputError(f"{path} has no relevant candidate. Give some a `relevance` of 1 or 2.")
     judgments = judgments_of(gold, _topics(golden))
-    offer = offer_of(golden)
+    given = shuffled_candidates(golden)
 
     def judged(orders: Orders) -> JudgedRanking:
-        pool = credit_gold(_in_order(offer, orders), gold)
+        pool = credit_gold(_in_order(given, orders), gold)
         return judge_pool(judgments, ranker.name, [pool], run_year=datetime.now(UTC).year)
 
-    whole = judged({topic: list(rows) for topic, rows in offer.rows.items()})
+    whole = judged({topic: list(rows) for topic, rows in given.rows.items()})
     warnings += _unreachable(gold, judgments, whole)
     measures = parse_measures(MEASURES)
-    ranking = judged(_orders(golden, offer, ranker, warnings))
+    ranking = judged(_orders(golden, given, ranker, warnings))
     # They are a fact of the set and no fault of the run, so they go with the means.
     invalid, ranking = ranking.invalid_citations, replace(ranking, invalid_citations=None)
     scores = Scores.of(evaluate(judgments, [ranking], measures), warnings=warnings)
     chance = random_order(judgments, whole, measures)
     _put_beside(scores.results, chance.means())
     _put_beside(scores.per_topic, chance.per_topic())
-    return Trial(scores, len(offer.papers) + offer.duplicates, offer.duplicates, invalid)
+    return RankerScores(scores, len(given.papers) + given.duplicates, given.duplicates, invalid)
 
 
 def _gold_rows(golden: GoldenSet, path: Path) -> pa.Table:
@@ -83,11 +83,13 @@ def _topics(golden: GoldenSet) -> pa.Table:
     return pa.table({"topic": list(topics), "tags": tags})
 
 
-def _orders(golden: GoldenSet, offer: Offer, ranker: NamedRanker, warnings: list[str]) -> Orders:
+def _orders(
+    golden: GoldenSet, given: ShuffledCandidates, ranker: NamedRanker, warnings: list[str]
+) -> Orders:
     answers, orders = [], {}
     with progress("Ranking", len(golden.queries)) as advance:
         for topic, query in golden.topics().items():
-            offered = list(offer.rows[topic])
+            offered = list(given.rows[topic])
             answers.append(ask(ranker, topic, query.query, offered))
             orders[topic] = order_of(answers[-1], offered, ranker, topic)
             advance(1)
@@ -99,10 +101,10 @@ def _orders(golden: GoldenSet, offer: Offer, ranker: NamedRanker, warnings: list
     return orders
 
 
-def _in_order(offer: Offer, orders: Orders) -> pa.Table:
-    rows = [offer.rows[topic][one] for topic, order in orders.items() for one in order]
+def _in_order(given: ShuffledCandidates, orders: Orders) -> pa.Table:
+    rows = [given.rows[topic][one] for topic, order in orders.items() for one in order]
     positions = [place for order in orders.values() for place in range(1, len(order) + 1)]
-    papers = offer.papers.take(pa.array(rows, pa.int64()))
+    papers = given.papers.take(pa.array(rows, pa.int64()))
     return with_columns(papers, position=pa.array(positions, pa.int32()))
 
 

@@ -43,7 +43,7 @@ def choose_ranker(ranker: str | Ranker, model: str | None, download: bool) -> Na
     if ranker == "keyword":
         return NamedRanker("keyword", "BM25", _by_keyword)
     if ranker == "auto":
-        return _best_at_hand()
+        return _best_available()
     if ":" not in ranker:
         guess = suggestion(ranker, ["auto", "keyword", "embeddings"])
         raise InputError(f"There is no ranker '{ranker}'. {guess} Your own is module:function.")
@@ -52,7 +52,7 @@ def choose_ranker(ranker: str | Ranker, model: str | None, download: bool) -> Na
     return NamedRanker(ranker, "your own", function)
 
 
-def _best_at_hand() -> NamedRanker:
+def _best_available() -> NamedRanker:
     lack = "the embeddings extra is not installed"
     try:
         require_extra()
@@ -96,7 +96,7 @@ def ask(ranker: NamedRanker, topic: str, query: str, offered: Sequence[Candidate
         items = list(answer) if isinstance(answer, Iterable) and not unordered else None
     except BenchError:
         raise
-    # The user's code may raise anything, and its `sys.exit(0)` must not pass for a green gate.
+    # The user's code may raise anything, and its `sys.exit(0)` must not look like success.
     except (Exception, SystemExit) as error:
         frame = traceback.extract_tb(error.__traceback__)[-1]
         where = "" if frame.filename == __file__ else f" ({frame.filename}, line {frame.lineno})"

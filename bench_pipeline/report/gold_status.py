@@ -137,7 +137,7 @@ def found_within(run: StoredRun, system: str | None = None) -> str:
     depths = [row["depth"] for row in rows if system in (None, row["system"])]
     if not any(depths):
         return "anywhere in the results"
-    within = f"within the first {run.results(max(filter(None, depths)))}"
+    within = f"within the first {run.depth_text(max(filter(None, depths)))}"
     return within if all(depths) else f"{within}, or anywhere in an unranked set"
 
 

@@ -217,7 +217,7 @@ class StoredRun:
         """Whether some topic has several queries, as a review has."""
         return (pc.max(self.table("queries")["query_no"]).as_py() or 0) > 1
 
-    def results(self, count: int) -> str:
+    def depth_text(self, count: int) -> str:
         """A depth, in words that cannot be taken for one query's where there are several."""
         return counted(count, "pooled record" if self.is_pooled else "result")
 

@@ -51,5 +51,5 @@ def _of_system(view: View) -> Iterator[str]:
     if papers := int(unknown(view).sum()):
         yield (
             f"coverage is unknown for {papers:,} of {int(view.relevant.sum()):,} gold papers. "
-            "They count on the basis `all` alone, and Coverage is a lower bound."
+            "They count only on the basis `all`, and Coverage is a lower bound."
         )

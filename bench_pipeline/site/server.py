@@ -20,7 +20,7 @@ def listen(port: int, flag: str = "--port") -> socket.socket:
         return socket.create_server((HOST, port))
     except OSError as error:
         raise InputError(
-            f"Port {port} cannot be used: {error.strerror}. Stop what has it, "
+            f"Port {port} cannot be used: {error.strerror}. Stop the program that is using it, "
             f"or pass another {flag}."
         ) from None
 

@@ -96,7 +96,7 @@ def test_the_baseline_comes_before_the_last_run(study):
 
 
 def test_a_floor_is_checked_with_no_history_and_nothing_to_check_is_refused(study):
-    with pytest.raises(InputError, match="nothing to hold engine to"):
+    with pytest.raises(InputError, match="nothing to compare engine with"):
         gate(study)
     with pytest.raises(InputError, match="has no scores"):
         gate(study, against=str(days_ago(3)))

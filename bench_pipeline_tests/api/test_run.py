@@ -44,7 +44,7 @@ def test_a_failed_stage_raises(study):
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        ({"max_cost": -1}, "`max_cost` must be greater than or equal to 0; got -1"),
+        ({"max_cost": -1}, "`max_cost` must be at least 0; got -1"),
         ({"systems": []}, "names no system"),
         ({"date": "yesterday"}, "is not a run date"),
         ({"date": days_ago(3)}, "is past"),

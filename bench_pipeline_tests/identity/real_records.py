@@ -21,7 +21,7 @@ from bench_pipeline.identity.gold import merge_gold
 from bench_pipeline.identity.paper import Paper, make_paper
 from bench_pipeline.identity.titles import normalise_title
 from bench_pipeline.scoring.rankings.pooling import rank_against_gold
-from bench_pipeline.scoring.review.of_pool import doubts
+from bench_pipeline.scoring.review.of_pool import pairs_to_review
 from bench_pipeline_tests.formats.writing import read_run
 from bench_pipeline_tests.shared import shared
 
@@ -96,7 +96,7 @@ def outcomes(pairs, keep=()):
         return Counter()
     gold, hits = (table(side, range(len(pairs)), keep) for side in zip(*pairs, strict=True))
     pool = rank_against_gold(hits, gold := merge_gold(gold))[1]
-    listed = set(doubts(pool, gold)["topic"].to_pylist())
+    listed = set(pairs_to_review(pool, gold)["topic"].to_pylist())
     return Counter(
         row["matched_by"] or ("listed" if row["topic"] in listed else "unmatched")
         for row in pool.select(["topic", "matched_by"]).to_pylist()
@@ -128,7 +128,9 @@ def as_reviews(records, with_included):
     ranked, pool = rank_against_gold(hits, gold := merge_gold(gold))
     credited = pool.filter(pool["gold_id"].is_valid()).to_pylist()
     tiers = {(row["topic"], row["paper_no"]): row["matched_by"] for row in credited}
-    counts = Counter(records=len(records), included=len(included), listed=len(doubts(pool, gold)))
+    counts = Counter(
+        records=len(records), included=len(included), listed=len(pairs_to_review(pool, gold))
+    )
     for one, number in zip(records, ranked["paper_no"].to_pylist(), strict=True):
         if tier := tiers.get((one.source, number)):
             counts[f"{'right' if one.included else 'false'} by {tier}"] += 1

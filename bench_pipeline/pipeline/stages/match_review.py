@@ -11,12 +11,12 @@ from bench_pipeline.lake.stages import Stage
 from bench_pipeline.lake.tables import Table
 from bench_pipeline.pipeline.partition_run.stage_run import StageRun
 from bench_pipeline.progress import progress
-from bench_pipeline.scoring.review.of_pool import REVIEWED_COLUMNS, doubts
+from bench_pipeline.scoring.review.of_pool import REVIEWED_COLUMNS, pairs_to_review
 from bench_pipeline.scoring.review.pairs import (
     NOUNS,
     PAIR_COLUMNS,
+    concat_pairs,
     has_only_plain_merges,
-    joined,
     review_warnings,
 )
 from bench_pipeline.threads import worked_ahead
@@ -31,13 +31,13 @@ def make_match_review(run: StageRun) -> Figures:
     gold, found = run.read("resolved_gold").combine_chunks(), [run.read("merged_gold")]
 
     def review(pool: pa.Table) -> tuple[pa.Table, int]:
-        return doubts(pool, gold), len(pool)
+        return pairs_to_review(pool, gold), len(pool)
 
     with progress("Reviewing matches", run.partition.rows("pool")) as advance:
         for pairs, read in worked_ahead(review, run.blocks("pool", REVIEWED_COLUMNS)):
             found.append(pairs)
             advance(read)
-    run.write("match_review", pairs := _with_bylines(run, joined(found)))
+    run.write("match_review", pairs := _with_bylines(run, concat_pairs(found)))
     # Many a gold has repeats, and the report lists them. `score` has no report, so it warns.
     for warning in () if has_only_plain_merges(pairs) else review_warnings(pairs, _REMEDY):
         run.warn(warning)

@@ -16,13 +16,15 @@ from bench_pipeline.scoring.series import Row
 
 WORKBOOK, RECORDS = "search-summary.xlsx", "deduplicated.ris"
 
-_SUMMARY = {
+_OF_RECORDS = {
     "system": "Database",
     "platform": "Platform",
     "searched": "Date searched",
     "records": "Records",
     "papers": "Distinct records",
     "only_here": "Only here",
+}
+_OF_GOLD = {
     "gold": "Included papers found",
     "gold_only_here": "Included only here",
     "relevant": "Included papers",
@@ -55,13 +57,15 @@ def _workbook(run: PublicRun, total: Row) -> Iterator[bytes]:
 
 def _sheets(run: PublicRun, total: Row) -> Iterator[Sheet]:
     systems, each = list(run.systems), run.rows("search_totals")[1:]
-    summary = [[row[name] for name in _SUMMARY] for row in tables.summary_rows(run)]
-    yield _sheet("Search summary", list(_SUMMARY.values()), summary)
+    has_gold = bool(total["relevant"])
+    columns = _OF_RECORDS | _OF_GOLD if has_gold else _OF_RECORDS
+    summary = [[row[name] for name in columns] for row in tables.summary_rows(run)]
+    yield _sheet("Search summary", list(columns.values()), summary)
     identified = [(f"   from {row[0]}", row[3]) for row in summary[: len(systems)]]
     doubt = [(tables.prisma_sentence(run, total), None)] * tables.is_truncated(run)
     first, *rest = tables.prisma_rows(total)
     yield _sheet("PRISMA", ["Step", "Records"], [first, *identified, *rest, *doubt])
-    if run.shows_gold:
+    if run.shows_gold and has_gold:
         yield from _grids(run)
     shared = [
         [*(_MARKS[system in names] for system in systems), count]
@@ -69,8 +73,8 @@ def _sheets(run: PublicRun, total: Row) -> Iterator[Sheet]:
     ]
     yield _sheet("Overlap", [*systems, "Distinct records"], shared)
     if len(run.topics) > 1:
-        rows = [[row[name] for name in ("topic", *_SUMMARY)] for row in run.rows("search_summary")]
-        yield _sheet("Summary by topic", ["Topic", *_SUMMARY.values()], rows)
+        rows = [[row[name] for name in ("topic", *columns)] for row in run.rows("search_summary")]
+        yield _sheet("Summary by topic", ["Topic", *columns.values()], rows)
         counts = [[row["topic"], *(n for _, n in tables.prisma_rows(row))] for row in each]
         yield _sheet("PRISMA by topic", ["Topic", *dict(tables.prisma_rows(total))], counts)
     sets = [
@@ -79,11 +83,12 @@ def _sheets(run: PublicRun, total: Row) -> Iterator[Sheet]:
         for names in row["smallest_sets"] or ()
         if names
     ]
-    yield _sheet("Smallest sets", ["Topic", "Databases", "Size", "Studies found"], sets)
+    if has_gold:
+        yield _sheet("Smallest sets", ["Topic", "Databases", "Size", "Studies found"], sets)
     notes = [
         f"{run.spec.title or run.benchmark}, run of {run.run_date}.",
         *tables.summary_notes(run, total),
-        f"{tables.smallest_set_sentence(total)} {tables.SET_CAVEAT}",
+        *tables.smallest_set_sentences(total, caveat=True),
         *(f"Warning: {text}" for text in run.warnings),
     ]
     yield _sheet("Notes", ["Note"], [[note] for note in notes])

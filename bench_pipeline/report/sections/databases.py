@@ -31,8 +31,7 @@ def databases_compared(run: StoredRun) -> Iterator[Block]:
     yield Grid("For the PRISMA flow diagram", ["step", "records"], counts, [*doubt, note])
     if len(run.systems) < 2:
         return
-    caveat = f" {tables.SET_CAVEAT}" * bool(total["studies_found"] and total["smallest_sets"])
-    yield Paragraph(tables.smallest_set_sentence(total) + caveat)
+    yield from map(Paragraph, tables.smallest_set_sentences(total, caveat=True))
     if shared:
         yield _overlap(run, shared)
     if run.shows_gold and len(run.relevant_gold):
@@ -44,10 +43,11 @@ def databases_finding(run: StoredRun) -> Iterator[str]:
     """For a comparison of sets alone, where what they found together matters most."""
     total = tables.overall_totals(run)
     if total and len(run.systems) > 1 and not any(run.table("searches")["ranked"].to_pylist()):
-        papers = counted(total["relevant"], "relevant paper")
-        yield f"Together the {len(run.systems):,} searches found {total['gold']:,} of {papers}."
+        if total["relevant"]:
+            papers = counted(total["relevant"], "relevant paper")
+            yield f"Together the {len(run.systems):,} searches found {total['gold']:,} of {papers}."
         yield tables.prisma_sentence(run, total)
-        yield tables.smallest_set_sentence(total)
+        yield from tables.smallest_set_sentences(total)
 
 
 def _overlap(run: StoredRun, shared: list[tuple[tuple[str, ...], int]]) -> Chart:

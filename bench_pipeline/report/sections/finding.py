@@ -37,7 +37,13 @@ _IN_LAY_WORDS = {
 
 def finding(run: StoredRun) -> list[str]:
     if not run.spec.has_gold:
-        parts = (without_gold(run), judging_finding(run), doubt_sentences(run), _incomplete(run))
+        parts = (
+            databases_finding(run),
+            without_gold(run),
+            judging_finding(run),
+            doubt_sentences(run),
+            _incomplete(run),
+        )
         return [text for sentences in parts if (text := " ".join(sentences))]
     paragraphs = (
         _score(run),
@@ -64,7 +70,7 @@ def _score(run: StoredRun) -> Iterator[str]:
         average = "an average of " * (mean["topics"] > 1)
         average += "at least " * (run.focus in truncated_sets(run))
         figures = "; ".join(filter(None, [f"{measure} {figure}", interval]))
-        within = f" within its first {run.results(measure.k)}" if measure.k else ""
+        within = f" within its first {run.depth_text(measure.k)}" if measure.k else ""
         yield (
             f"On {topics}, {name} found {average}{mean['value']:.1%} of the relevant "
             f"papers{within} ({figures})."
@@ -183,7 +189,7 @@ def _gold(run: StoredRun) -> Iterator[str]:
     papers = counted(total, "relevant paper")
     deeper, k = found_beyond_headline(run)[run.focus], headline_cutoff(run)
     first, within = found - deeper, found_within(run, run.focus)
-    headline = f"within the first {run.results(k)}" if k and deeper else within
+    headline = f"within the first {run.depth_text(k)}" if k and deeper else within
     yield f"In all, {name} found {first:,} of {papers} {headline}."
     yield from _why_not_the_mean(run, first / total)
     if deeper:

@@ -77,7 +77,7 @@ def every_miss(run: StoredRun) -> Iterator[Block]:
         why = f", the cutoff of {run.headline}" * (parse_measure(run.headline).k == depth)
         yield Paragraph(
             f"Here a miss is a relevant paper that is not within a system's first "
-            f"{run.results(depth)}{why}. It has a row for each topic and system that missed it."
+            f"{run.depth_text(depth)}{why}. It has a row for each topic and system that missed it."
         )
     listing = None
     # Shallower depths are offered only where their rows push out none of the others.

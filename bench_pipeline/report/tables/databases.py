@@ -21,7 +21,7 @@ COUNTS = {
     "gold": "included",
     "gold_only_here": "included only here",
 }
-SET_CAVEAT = "It was chosen knowing these studies, so another review may need more."
+_SET_CAVEAT = "It was chosen knowing these studies, so another review may need more."
 
 
 @dataclass
@@ -85,6 +85,9 @@ def summary_grid(
 ) -> Grid:
     rows = summary_rows(run)
     about = [name for name in about if any(row[name] for row in rows)]
+    header = ["database", *about, *COUNTS.values(), "recall", "precision", "NNR"]
+    if not total["relevant"]:
+        header = header[: header.index(COUNTS["gold"])]
     cells = [
         [
             row["system"] + " (truncated)" * bool(row["truncated"]),
@@ -92,18 +95,18 @@ def summary_grid(
             *("" if row[name] is None else f"{row[name]:,}" for name in COUNTS),
             *(number_or_dash(row[n], ".4f") for n in ("recall", "precision")),
             number_or_dash(row["nnr"], ",.1f"),
-        ]
+        ][: len(header)]
         for row in rows
     ]
-    header = ["database", *about, *COUNTS.values(), "recall", "precision", "NNR"]
     return Grid("Search summary", header, cells, list(summary_notes(run, total)), 1 + len(about))
 
 
 def summary_notes(run: StoredRun, total: Row) -> Iterator[str]:
-    yield (
-        f"“Included” counts the relevant papers found, of {total['relevant']:,}. NNR, the number "
-        "needed to read, is the distinct records for each of those."
-    )
+    if total["relevant"]:
+        yield (
+            f"“Included” counts the relevant papers found, of {total['relevant']:,}. NNR, the "
+            "number needed to read, is the distinct records for each of those."
+        )
     if total["topics"] > 1:
         yield (
             f"These are sums over {total['topics']:,} topics, each de-duplicated by itself, so the "
@@ -154,11 +157,13 @@ def prisma_sentence(run: StoredRun, total: Row) -> str:
     )
 
 
-def smallest_set_sentence(total: Row) -> str:
+def smallest_set_sentences(total: Row, *, caveat: bool = False) -> list[str]:
+    if not total["relevant"]:
+        return []
     if not total["studies_found"]:
-        return "No database found an included study."
+        return ["No database found an included study."]
     if total["smallest_sets"] is None:
-        return "There are too many combinations of these systems to find the smallest set."
+        return ["There are too many combinations of these systems to find the smallest set."]
     best, *others = (" + ".join(names) for names in total["smallest_sets"])
     text = (
         "The smallest set of databases that finds every study that was found "
@@ -167,7 +172,7 @@ def smallest_set_sentence(total: Row) -> str:
     if others:
         among = ", among others" * (len(others) + 1 == MOST_SETS)
         text += f" An equally small set is {', or '.join(others)}{among}."
-    return text
+    return [f"{text} {_SET_CAVEAT}" if caveat else text]
 
 
 def included(run: StoredRun, by_study: bool = False) -> list[Included]:

@@ -23,7 +23,7 @@ def funnels(run: StoredRun) -> dict[str, list[Row]]:
 
 def depth_phrase(run: StoredRun, step: Row) -> str:
     k = step["cutoff"]
-    return f"in the first {run.results(k)}" if k else "anywhere in the results"
+    return f"in the first {run.depth_text(k)}" if k else "anywhere in the results"
 
 
 def unblamed(run: StoredRun, system: str) -> dict[str, int]:

@@ -11,5 +11,5 @@ def databases_text(run: StoredRun) -> str:
     if len(run.systems) < 2 or not (total := tables.overall_totals(run)):
         return ""
     grid = tables.summary_grid(run, total, about=())
-    notes = [*grid.notes, tables.prisma_sentence(run, total), tables.smallest_set_sentence(total)]
+    notes = [*grid.notes, tables.prisma_sentence(run, total), *tables.smallest_set_sentences(total)]
     return to_terminal(replace(grid, notes=notes))

@@ -37,6 +37,6 @@ def duplicates_left(overlap: Overlap) -> Iterator[str]:
         if len(split):
             yield (
                 f"De-duplication left {counted(len(split), 'gold paper')} in more than once, such "
-                f"as {records['gold_id'][int(split[0])].as_py()}: nothing but the gold ties the "
-                f"systems' records together. {_TOO_HIGH}"
+                f"as {records['gold_id'][int(split[0])].as_py()}: only the gold shows that the "
+                f"systems' records are one paper. {_TOO_HIGH} Export them with their DOIs or PMIDs."
             )

@@ -132,7 +132,7 @@ DECLARATIONS = [
     Declaration(
         "nDCG",
         "optional k",
-        graded.ndcg,
+        graded.ndcg_with_gains,
         "The sum of grade / log2(position + 1) (in the top k), divided by that of the best order "
         "of all the gold. A negative grade gains 0.",
         aliases=("ndcg_cut",),

@@ -17,7 +17,7 @@ GEOMETRIC_FLOOR = 1e-5
 """trec_eval's least value of a topic in a geometric mean, which one 0 would otherwise make 0."""
 
 
-class Found(NamedTuple):
+class RelevantHits(NamedTuple):
     """The relevant papers in the rankings, by topic and then by position."""
 
     topic: Ints
@@ -42,10 +42,10 @@ class View:
         return self.gold.count(self.relevant)
 
     @cached_property
-    def found(self) -> Found:
+    def found(self) -> RelevantHits:
         rows = self.in_order(self.relevant & (self.ranking.position > 0))
         topic = self.gold.topic[rows]
-        return Found(topic, self.ranking.position[rows], count_within(topic))
+        return RelevantHits(topic, self.ranking.position[rows], count_within(topic))
 
     def within(self, k: float) -> Flags:
         return self.ranking.within(k)

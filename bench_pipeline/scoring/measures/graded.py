@@ -11,7 +11,7 @@ from bench_pipeline.scoring.measures.formulas import View
 _UNITS = 2.0**40
 
 
-def ndcg(
+def ndcg_with_gains(
     view: View, k: float, dcg: str = "log2", gains: tuple[tuple[float, float], ...] = ()
 ) -> Floats:
     if dcg == "log2" and not gains:

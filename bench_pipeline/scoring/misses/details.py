@@ -94,7 +94,7 @@ def _how_far(searches: list[_Search]) -> str:
     if len(searches) > 1:
         within += f" hits of the lists that were cut short ({len(cut)} of {len(searches)})"
     if any(search["stopped"] in ("max_depth", "depth_cap") for search in cut):
-        within += ", where the service stops"
+        within += ", which is the service's limit"
     return within
 
 

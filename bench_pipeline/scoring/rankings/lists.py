@@ -93,7 +93,8 @@ class BoundLists:
     def _unused(self) -> Iterator[str]:
         if not (unused := [name for name in self.lengths if name and name not in self.answers]):
             return
-        warning = f"the run has {_some(unused)} {self.topics.owner} lacks. Their hits are ignored."
+        owner = self.topics.owner
+        warning = f"the run has {_some(unused)} that {owner} lacks. Their hits are ignored."
         if any(name.rpartition(":")[0] in self.topics.queries for name in unused):
             warning += " A topic's queries are numbered from 1"
             listed = any(self.topics.queries.values())

@@ -47,7 +47,7 @@ class _Pair(NamedTuple):
     answer: str | None = None
 
 
-def doubts(pool: pa.Table, gold: pa.Table) -> pa.Table:
+def pairs_to_review(pool: pa.Table, gold: pa.Table) -> pa.Table:
     """For whole topics of one system's pool, the pairs to review and those that were answered."""
     topic, topics = numbered(pool["topic"])
     gold = gold.filter(places_in(gold["topic"], topics) >= 0)

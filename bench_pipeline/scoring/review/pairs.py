@@ -79,7 +79,7 @@ def side_by_side(
     return pa.Table.from_pylist(pairs, PAIR_SCHEMA)
 
 
-def joined(tables: Iterable[pa.Table]) -> pa.Table:
+def concat_pairs(tables: Iterable[pa.Table]) -> pa.Table:
     return pa.concat_tables([PAIR_SCHEMA.empty_table(), *(t.cast(PAIR_SCHEMA) for t in tables)])
 
 

@@ -133,7 +133,8 @@ async def change(request: Request) -> Response:
     body = b""
     async for part in request.stream():
         if len(body := body + part) > _LONGEST_FORM:
-            raise HTTPException(HTTPStatus.REQUEST_ENTITY_TOO_LARGE, "That is no judgment.")
+            text = f"Nothing was saved, as the form is over {_LONGEST_FORM:,} bytes."
+            raise HTTPException(HTTPStatus.REQUEST_ENTITY_TOO_LARGE, text)
     form = dict(parse_qsl(body.decode(errors="replace")))
     try:
         path = await run_in_threadpool(_undo if "undo" in form else _grade, request, form)

@@ -61,7 +61,9 @@ def test_a_papers_text_is_data_and_a_reply_that_is_no_grade_is_a_failure(two, ch
     chat.say = lambda paper: "I cannot say." if paper["title"] == order else "0"
     two.configure(assessor=chat.assessor())
     two.run()
-    with pytest.raises(ServiceError, match=r"(?s)No grade came for 1 paper.*I cannot say"):
+    with pytest.raises(
+        ServiceError, match=r"(?s)The model gave no grade for 1 paper.*I cannot say"
+    ):
         two.command("judge", "--model")
     assert sorted(row["pmid"] for row in two.rows()) == ["13", "14", "23", "24"]
     assert not any("Ignore the" in one.json["messages"][0]["content"] for one in chat.requests)

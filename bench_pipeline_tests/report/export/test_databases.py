@@ -66,3 +66,12 @@ def test_private_addresses_and_paths_stay_out(tmp_path):
     assert "Source: own" in text
     assert "wiki.corp" not in text
     assert tmp_path.name not in text
+
+
+def test_with_no_gold_only_the_records_are_summarised(tmp_path):
+    _, sheets = exported(tmp_path, gold=None)
+    assert list(sheets) == ["Search summary", "PRISMA", "Overlap", "Notes"]
+    assert sheets["Search summary"][-1] == ("all together", None, None, 10, 6, None)
+    report = (tmp_path / "out/report.md").read_text(encoding="utf-8")
+    assert "removing 4 duplicates leaves 6 to screen" in report
+    assert "included" not in report.lower()
