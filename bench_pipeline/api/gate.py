@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 
 from bench_pipeline.config.project import Project
 from bench_pipeline.config.run_options import RunOptions
-from bench_pipeline.errors import InputError, ServiceError
+from bench_pipeline.errors import InputError
 from bench_pipeline.graph import GRAPH, lake_of
 from bench_pipeline.lake.partition import NotCurrent, Partition
 from bench_pipeline.pipeline.monitoring.gate import Case, Reference, Verdict, add_cases
@@ -17,13 +17,22 @@ from bench_pipeline.pipeline.partition_run.dates import parse_run_date, today
 from bench_pipeline.pipeline.partition_run.fingerprints import freeze
 from bench_pipeline.pipeline.partition_run.runner import run_stage
 from bench_pipeline.pipeline.partition_run.validation import check_spec
+from bench_pipeline.remedy import Advice, as_advice
 from bench_pipeline.systems.registry import make_system
 
 _SCORES = "metrics"
 _DATE = re.compile(r"(?:(?P<system>.+)@)?(?P<day>\d{4}-\d\d-\d\d)")
-_RETRY = re.compile(r"`bench-pipeline retry[^`]*`")
 
 _log = logging.getLogger(__name__)
+
+
+class _GatePartition(Partition):
+    """`retry` knows nothing of it, and could replace the answers of the benchmark's own date."""
+
+    resumable = False
+
+    def retrying(self, *, ask_again: bool = False) -> Advice:
+        return as_advice("The next gate")
 
 
 def run_gate(
@@ -42,7 +51,7 @@ def run_gate(
             "copy their topics, papers and final grades into a file, and name it under `gold`."
         )
     apart = project.with_storage(project.gates / name / _new_folder())
-    partition = lake_of(apart).partition(name, today())
+    partition = _GatePartition(lake_of(apart), name, today())
     systems = list(dict.fromkeys(options.systems or project.benchmark(name).systems))
     if against and not _DATE.fullmatch(against):
         references = _against_system(project, partition, systems, against)
@@ -54,17 +63,9 @@ def run_gate(
     asked = options.model_copy(update={"systems": systems})
     # Later stages explain misses, and would pay for requests that no verdict needs.
     for stage in (*GRAPH.ancestors[_SCORES], _SCORES):
-        try:
-            verdict.notes += run_stage(apart, partition, GRAPH.stages[stage], asked).warnings
-        except ServiceError as error:
-            # `retry` knows nothing of a gate, which is simply run again.
-            causes = [
-                line for line in str(error).split("\n") if partition.retry_command not in line
-            ]
-            raise ServiceError("\n".join(causes)) from None
+        verdict.notes += run_stage(apart, partition, GRAPH.stages[stage], asked).warnings
     add_cases(verdict, partition, references, margin)
-    # `retry` would mend nothing here, and could replace the answers of the benchmark's own date.
-    verdict.notes = [_RETRY.sub("The next gate", note) for note in dict.fromkeys(verdict.notes)]
+    verdict.notes = list(dict.fromkeys(verdict.notes))
     return partition
 
 

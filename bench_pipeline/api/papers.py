@@ -163,7 +163,7 @@ def _read_run(request: ScoreRequest, system: str) -> RunFile:
         paths = files_in([source], "run")
         files = [read_records(path, "run", None, request.encoding, columns) for path in paths]
     if not any(len(records) or records.topics for records in files):
-        raise InputError(f"{request.run_name(system)} has no hits. Check that it is whole.")
+        raise InputError(f"{request.run_name(system)} has no hits. Check that it is complete.")
     return run_of_batches(files, request.ids, order)
 
 

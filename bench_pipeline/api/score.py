@@ -120,10 +120,14 @@ def score(
     if not is_relevant(judgments.grade, min_grade).any():
         raise InputError(
             f"{request.gold_name} has no relevant paper: its highest grade is "
-            f"{judgments.grade.max():g}, and relevant means {min_grade:g} or more (--min-grade)."
+            f"{judgments.grade.max():g}, and relevant means {min_grade:g} or more. "
+            "Check its grades, or lower --min-grade."
         )
     if depth and (beyond := [str(measure) for measure in asked if (measure.k or 0) > depth]):
-        warnings.append(f"The lists are cut at {depth:,}, short of {', '.join(beyond)}.")
+        warnings.append(
+            f"`depth` is {depth:,}, so {', '.join(beyond)} can see only the first {depth:,} hits "
+            "of each list. Raise it, or ask for shallower cutoffs."
+        )
     rankings = [replace(ranking, ranked=ranked) for ranking in rankings]
     evaluation = evaluate(
         judgments, rankings, asked, min_fill=min_fill, min_grade=min_grade, convention=rules
@@ -153,6 +157,8 @@ def _check(min_grade: float, depth: int | None, min_fill: float, ranked: bool) -
     if depth is not None and depth < 1:
         raise InputError(f"`depth` must be a whole number from 1 up; got {depth}.")
     if depth is not None and not ranked:
-        raise InputError("A set has no order, so it cannot be cut at a depth. Leave the depth out.")
+        raise InputError(
+            f"`depth` is {depth:,}, but unranked runs have no order to cut by. Leave it out."
+        )
     if not 0 <= min_fill <= 1:
         raise InputError(f"`min_fill` must be between 0 and 1; got {min_fill:g}.")

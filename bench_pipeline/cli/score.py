@@ -35,7 +35,7 @@ def score(
         list[Path],
         typer.Argument(
             metavar="RUN...",
-            help="TREC runs, tables, exports or folders of batches, named by their stems.",
+            help="TREC runs, tables, exports or folders of batches, named after their files.",
         ),
     ],
     measures: Annotated[
@@ -55,11 +55,14 @@ def score(
         ),
     ] = "default",
     ids: Annotated[
-        str | None, typer.Option(metavar="KIND", help="What a bare id is, such as `pmid`.")
+        str | None,
+        typer.Option(metavar="KIND", help="The kind of ids with no prefix, such as `pmid`."),
     ] = None,
     encoding: Annotated[
         str | None,
-        typer.Option(metavar="NAME", help="Such as cp1251, for the files that are not Unicode."),
+        typer.Option(
+            metavar="NAME", help="The encoding of files that are not Unicode, such as cp1251."
+        ),
     ] = None,
     matches: Annotated[
         list[Path] | None,
@@ -78,7 +81,7 @@ def score(
         typer.Option(
             "--run-column",
             metavar="NAME=COLUMN",
-            help="Which column of the runs is what, such as rank=Place. Repeat it for each.",
+            help="The runs' own name for a column, as in rank=Place. May be repeated.",
         ),
     ] = None,
     conflicts: ConflictsOption = "refuse",
@@ -101,7 +104,9 @@ def score(
     ] = None,
     min_fill: Annotated[
         float,
-        typer.Option(metavar="SHARE", help="Withhold cutoff k unless this share of lists has k."),
+        typer.Option(
+            metavar="SHARE", help="Withhold a value at k unless this share of topics has k results."
+        ),
     ] = 0,
     unranked: Annotated[
         bool, typer.Option("--unranked", help="The runs are sets: give SetR, SetP and NNR.")
@@ -131,7 +136,7 @@ def score(
     from bench_pipeline.report.terminal.scores import scores_text, tables_text
 
     if table and json:
-        raise InputError("--table and --json both take standard output. Choose one.")
+        raise InputError("--table and --json cannot be used together. Give one of them.")
     scores = score_runs(
         gold,
         runs,

@@ -59,6 +59,9 @@ class Lake:
 class Partition:
     """Every read refuses a stage that is missing, damaged or older than its inputs."""
 
+    resumable = True
+    """Whether `retry` can finish it."""
+
     def __init__(self, lake: Lake, benchmark: str, run_date: date) -> None:
         self.lake, self.benchmark, self.run_date = lake, benchmark, run_date
         self.graph = lake.graph

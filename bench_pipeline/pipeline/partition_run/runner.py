@@ -134,6 +134,8 @@ def _explaining_disk_errors(partition: Partition) -> Iterator[None]:
     except OSError as error:
         if error.errno and not error.filename:
             error.filename = partition.lake.root.parent
+        if not partition.resumable:
+            raise disk_error(error) from None
         raise StageError(
             f"{disk_error(error)} Earlier tables are intact. "
             + partition.retrying()

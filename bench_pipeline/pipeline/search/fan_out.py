@@ -167,7 +167,7 @@ class FanOut:
                 + " scores what there is."
             )
             raise ServiceError(
-                every_cause(lines) + advice,
+                every_cause(lines) + (advice if self._run.partition.resumable else ""),
                 transient=all(error.transient for error in failures),
                 temporary=all(error.temporary for error in failures),
             )
