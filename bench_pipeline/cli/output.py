@@ -9,10 +9,13 @@ from typing import Any
 from bench_pipeline.errors import BenchError, disk_error
 from bench_pipeline.wording import DASH, plain
 
+_IN_ASCII = {DASH: "-", "…": "...", "“": '"', "”": '"'}
+
 
 def print_text(text: str) -> None:
-    if not DASH.encode(sys.stdout.encoding or "utf-8", "ignore"):
-        text = text.replace(DASH, "-")
+    for mark, in_ascii in _IN_ASCII.items():
+        if not mark.encode(sys.stdout.encoding or "utf-8", "ignore"):
+            text = text.replace(mark, in_ascii)
     print(text, end="", flush=True)
 
 

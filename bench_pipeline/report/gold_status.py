@@ -37,7 +37,7 @@ STATUS_LABELS = {
 
 def status_counts(run: StoredRun) -> dict[str, Counter[str]]:
     counts: dict[str, Counter[str]] = {system: Counter() for system in run.systems}
-    totals = run.table("gold_status").group_by(["system", "status"]).aggregate([([], "count_all")])
+    totals = run.statuses.group_by(["system", "status"]).aggregate([([], "count_all")])
     for row in totals.to_pylist():
         counts[row["system"]][row["status"]] = row["count_all"]
     return counts
@@ -96,8 +96,7 @@ def found_beyond(run: StoredRun, depth: int | None) -> pc.Expression:
 
 def found_beyond_headline(run: StoredRun) -> Counter[str]:
     """By system."""
-    statuses = run.table("gold_status").select(["system", "status", "position"])
-    deeper = statuses.filter(found_beyond(run, headline_cutoff(run)))
+    deeper = run.statuses.filter(found_beyond(run, headline_cutoff(run)))
     return Counter(deeper["system"].to_pylist())
 
 
@@ -111,8 +110,7 @@ def _is_miss(run: StoredRun, depth: int | None) -> pc.Expression:
 
 
 def count_misses(run: StoredRun, depth: int | None) -> int:
-    statuses = run.table("gold_status").select(["system", "status", "position"])
-    return len(statuses.filter(_is_miss(run, depth)))
+    return len(run.statuses.filter(_is_miss(run, depth)))
 
 
 def misses(run: StoredRun, depth: int | None = None, most: int | None = None) -> pa.Table:

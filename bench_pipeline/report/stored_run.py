@@ -213,6 +213,11 @@ class StoredRun:
         return relevant_rows(self.table("resolved_gold"), self.spec.min_grade)
 
     @cached_property
+    def statuses(self) -> pa.Table:
+        """Enough of `gold_status` to count by. Its titles can take a pass over every pool."""
+        return self.partition.read("gold_status", ["system", "status", "position"])
+
+    @cached_property
     def is_pooled(self) -> bool:
         """Whether some topic has several queries, as a review has."""
         return (pc.max(self.table("queries")["query_no"]).as_py() or 0) > 1
