@@ -42,7 +42,7 @@ def corrected_grids(run: StoredRun) -> Iterator[Grid]:
                 measure.format(row["uncorrected"], signed=True),
                 _corrected(row),
                 interval_text(_over_topics(row)),
-                verdict_text(_over_topics(row)),
+                "needs judging" if row["unjudged"] else verdict_text(_over_topics(row)),
             ]
             for row in pairs
         ]
@@ -71,10 +71,13 @@ def model_sentences(run: StoredRun) -> Iterator[str]:
     )
     if pairs := [pair for pair in pairs if pair["value"] is not None]:
         closest = min(pairs, key=lambda pair: pair["value"])
+        rival = run.names[closest["rival"]]
+        if closest["unjudged"]:
+            yield f"While either has unjudged papers, that cannot show a lead over {rival}."
+            return
         side = {"ahead": "is ahead of", "behind": "is behind"}.get(
             verdict_text(_over_topics(closest))
         )
-        rival = run.names[closest["rival"]]
         yield f"On the corrected figures it {side or 'shows no clear difference from'} {rival}."
 
 

@@ -119,6 +119,13 @@ def test_the_report_says_whether_unjudged_hits_could_overturn_the_lead(tmp_path)
     assert "unjudged" not in run_text(run, per_topic=False)
 
 
+def test_unjudged_papers_are_named_as_what_keeps_a_corrected_difference_from_a_lead(two):
+    two.write("judged.csv", HEADER, "t1,12,1,model:m", "t1,12,1,ann")
+    run = two.run()
+    assert "has unjudged papers, that cannot show a lead over b." in " ".join(finding(run))
+    assert "needs judging" in run_text(run, per_topic=False)
+
+
 def test_a_paper_below_the_judged_top_still_counts_for_the_leader(two):
     two.configure(measures=["AP"])
     # With b's first two relevant, b scores 1, and a has two of the three, at 1 and 3.
