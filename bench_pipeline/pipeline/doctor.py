@@ -9,10 +9,12 @@ from bench_pipeline.errors import BenchError
 from bench_pipeline.identity.paper import Paper
 from bench_pipeline.net.budget import Budget
 from bench_pipeline.systems.contradictions import hit_key
+from bench_pipeline.systems.empty_paths import empty_paths
 from bench_pipeline.systems.paging import PagedResults
 from bench_pipeline.systems.protocol import ProbedSystem, Query, Results
 from bench_pipeline.systems.registry import make_system
 from bench_pipeline.systems.remote import RemoteSystem
+from bench_pipeline.systems.templated import TemplatedSystem
 
 HITS = 3
 _MAX_COST = 1.0
@@ -61,8 +63,9 @@ def _try(system: RemoteSystem, text: str, found: Diagnosis) -> None:
         else:
             found.key = f"{key.variable} is not set" + ("" if key.required else " (optional)")
         try:
-            results = _search(system, text)
-            found.papers, found.warnings = list(results.papers[:HITS]), list(results.warnings)
+            results = _search_and_check_paths(system, text, found)
+            found.papers = list(results.papers[:HITS])
+            found.warnings += results.warnings
             found.latency = usage.latency
             _second_page(system, results, found)
             _probe(system, found)
@@ -75,6 +78,16 @@ def _try(system: RemoteSystem, text: str, found: Diagnosis) -> None:
             "No hit has an identifier, so only titles could be matched. If the replies have "
             "identifiers, check the `fields` that read them."
         )
+
+
+def _search_and_check_paths(system: RemoteSystem, text: str, found: Diagnosis) -> Results:
+    if not isinstance(system, TemplatedSystem):
+        return _search(system, text)
+    system.bodies = []
+    try:
+        return _search(system, text)
+    finally:
+        found.warnings += empty_paths(system.options, system.bodies)
 
 
 def _search(system: RemoteSystem, text: str) -> Results:
@@ -115,7 +128,12 @@ def _probe(system: RemoteSystem, found: Diagnosis) -> None:
     papers = [paper for paper in found.papers if paper.identifiers()]
     for paper in papers if system.can_probe else ():
         name = ":".join(paper.identifiers()[0])
-        if (held := cast("ProbedSystem", system).probe(paper)) is None:
+        try:
+            held = cast("ProbedSystem", system).probe(paper)
+        except BenchError as error:
+            found.problem = f"The search works, but the probe for {name} failed. {error}"
+            return
+        if held is None:
             continue
         if held:
             found.findings.append(f"probe: {name} is indexed")

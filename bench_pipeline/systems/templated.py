@@ -34,6 +34,8 @@ T = TypeVar("T", bound=Template)
 class TemplatedSystem(RemoteSystem, Generic[T]):
     options: TemplatedOptions
     service_name: ClassVar[str]
+    bodies: list[Any] | None = None
+    """Set to a list, it collects the replies that are read."""
 
     def request(self, template: T, values: dict[str, Any]) -> Request:
         raise NotImplementedError
@@ -135,6 +137,8 @@ class TemplatedSystem(RemoteSystem, Generic[T]):
         body = self.body(reply)
         if error := self._getters["error"](body):
             raise Retry(f"`error` is {str(error)[:200]!r}", billed=True)
+        if self.bodies is not None:
+            self.bodies.append(body)
         return body
 
     def _read(self, reply: Reply) -> Page:

@@ -33,3 +33,22 @@ def test_an_engine_with_pages_of_its_own_size_is_paged_too(tmp_path, engine):
     found = tried(tmp_path, engine, {"request": request})
     assert found.findings == ["second page: 10 new of 10 hits", "probe: pmid:1001 is indexed"]
     assert (found.problem, found.warnings) == (None, [])
+
+
+def test_a_probe_that_is_refused_is_told_from_the_search(tmp_path, engine):
+    engine.intercept = lambda request: "id" in request.params and Reply(422, {})
+    assert "the probe for pmid:1001 failed" in tried(tmp_path, engine).problem
+
+
+def test_a_path_that_finds_nothing_is_named_with_what_the_reply_has(tmp_path, engine):
+    hit = {"pmid": "1", "doi": None, "meta": {"title": "Zinc"}}
+    engine.intercept = lambda request: Reply(200, {"total": 1, "results": [hit]})
+    once = {"request": {"path": "/search", "params": {"q": "$query"}}}
+    fields = {"pmid": "pmid", "doi": "doi", "title": "title"}
+    assert tried(tmp_path, engine, once | {"fields": fields, "total": "count"}).warnings == [
+        "`total: count` finds nothing in the reply. Choose from: results, total.",
+        "`fields.title: title` finds nothing in any of these hits. Did you mean 'meta.title'?",
+    ]
+    assert tried(tmp_path, engine, once | {"hits": "result"}).warnings == [
+        "`hits: result` finds nothing in the reply. Did you mean 'results'?"
+    ]
