@@ -53,8 +53,10 @@ def run_gate(
     apart = project.with_storage(project.gates / name / _new_folder())
     partition = _GatePartition(lake_of(apart), name, today())
     systems = list(dict.fromkeys(options.systems or project.benchmark(name).systems))
+    replaced = None
     if against and not _DATE.fullmatch(against):
         references = _against_system(project, partition, systems, against)
+        replaced = None if against in systems else against
         systems = list(dict.fromkeys([*systems, against]))
     else:
         references = _against_date(project, name, systems, against)
@@ -64,7 +66,7 @@ def run_gate(
     # Later stages explain misses, and would pay for requests that no verdict needs.
     for stage in (*GRAPH.ancestors[_SCORES], _SCORES):
         verdict.notes += run_stage(apart, partition, GRAPH.stages[stage], asked).warnings
-    add_cases(verdict, partition, references, margin)
+    add_cases(verdict, partition, references, margin, replaced)
     verdict.notes = list(dict.fromkeys(verdict.notes))
     return partition
 

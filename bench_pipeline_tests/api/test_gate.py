@@ -116,6 +116,32 @@ def test_a_system_is_not_compared_with_itself_and_two_that_find_nothing_fail(stu
     assert "engine: finds relevant papers" in failed(gate(study, against="old"))
 
 
+def test_a_broken_rival_lets_the_fix_pass_and_hands_it_its_floors(study):
+    study.configure(floors={"engine": {"RR": 0.9}})
+    study.rank([1, 2, 3], at=2)
+    library = made_up(7)
+    for number, record in enumerate(library.records[:3], 1):
+        library.script(f"question q{number}", [record])
+    with MachineLibrary(library) as fixed:
+        unfixed = study.engine.settings(revision="1")
+        write_systems(study.root, {"engine": study.engine, "fixed": fixed, "unfixed": unfixed})
+        verdict = gate(study, "engine", systems=["fixed"])
+        assert failed(gate(study, "engine", systems=["fixed", "engine"])) == ["engine: floor of RR"]
+    assert verdict.passed
+    assert ("engine: floor of RR", "skipped") in [case[:2] for case in verdict.cases]
+    assert failed(gate(study, "engine", systems=["unfixed"])) == ["unfixed: floor of RR"]
+    study.configure(floors={"engine": {"RR": 0.9}, "unfixed": {"RR": 0.5}})
+    assert gate(study, "engine", systems=["unfixed"]).passed
+
+
+def test_a_drop_is_put_down_to_coverage_or_ranking(study):
+    study.configure(measures=["RR"])
+    study.chain(days_ago(1), until="metrics")
+    study.drop([1])
+    (case,) = gate(study).problems
+    assert case.text.endswith("The cause is lost coverage.")
+
+
 def test_a_candidate_can_be_set_against_another_system_of_a_stored_date(study):
     study.chain(days_ago(1), until="metrics")
     write_systems(study.root, {"engine": study.engine, "new": study.engine})

@@ -258,7 +258,8 @@ def _other_fetch_days(partition: Partition) -> list[str]:
     return sorted(str(day) for day in days if day != partition.run_date)
 
 
-def _drop(row: Row) -> str:
+def cause_of(row: Row) -> str | None:
+    """The sentence that puts a change down to coverage or ranking, if they can be told apart."""
     show = parse_measure(row["measure"]).format
     causes = {
         "coverage": "The cause is lost coverage.",
@@ -266,15 +267,21 @@ def _drop(row: Row) -> str:
         "both": f"Coverage accounts for {show(row['from_coverage'], signed=True)} and ranking for "
         f"{show(row['from_ranking'], signed=True)}.",
     }
+    return causes.get(row["cause"])
+
+
+def _drop(row: Row) -> str:
+    show = parse_measure(row["measure"]).format
     worst = ", ".join(
         f"{one['topic']} ({show(one['before'])} to {show(one['after'])})"
         for one in row["fell_most"]
     )
     return (
         f"{row['system']}: {row['measure']} went from {show(row['before'])} to "
-        f"{show(row['after'])} (change {show(row['low'], signed=True)} to "
-        f"{show(row['high'], signed=True)}, {row['topics']:,} topics). "
-        + causes.get(row["cause"], "Coverage cannot be told from ranking here.")
+        f"{show(row['after'])} on {row['topics']:,} topics, a change of "
+        f"{show(row['difference'], signed=True)} [{show(row['low'], signed=True)}, "
+        f"{show(row['high'], signed=True)}]. "
+        + (cause_of(row) or "Coverage cannot be told from ranking here.")
         + f" It fell most on {worst}."
     )
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from bench_pipeline.lake.partition import Partition
-from bench_pipeline.pipeline.monitoring.drift import drift_between
+from bench_pipeline.pipeline.monitoring.drift import cause_of, drift_between
 from bench_pipeline.pipeline.monitoring.floors import broken_floors_by_key, floors_that_apply
 from bench_pipeline.pipeline.monitoring.reply_checks import REPLY_CHECKS
 from bench_pipeline.pipeline.partition_run.fingerprints import spec_of
@@ -52,12 +52,21 @@ class Verdict:
 
 
 def add_cases(
-    verdict: Verdict, partition: Partition, references: dict[str, Reference], margin: float | None
+    verdict: Verdict,
+    partition: Partition,
+    references: dict[str, Reference],
+    margin: float | None,
+    replaced: str | None,
 ) -> None:
-    """Add a case for each floor, each check of the replies, and each system and measure."""
+    """Add a case for each floor, each check of the replies, and each system and measure.
+
+    `replaced` was asked only as the reference. Its floors pass to the systems that have none, and
+    do not fail for its own scores, or the gate would stop the change that fixes them.
+    """
     record = partition.record("metrics")
     spec = spec_of(record)
-    verdict.cases += _floor_cases(partition, spec.floors)
+    floors = dict.fromkeys(references, spec.floors[replaced]) if replaced in spec.floors else {}
+    verdict.cases += _floor_cases(partition, floors | spec.floors, replaced)
     for check in REPLY_CHECKS:
         result = check.evaluate(partition)
         verdict.cases.append(Case(check.name, "passed" if result.passed else "failed", result.text))
@@ -88,10 +97,16 @@ def add_cases(
         )
 
 
-def _floor_cases(partition: Partition, floors: dict[str, dict[str, float]]) -> Iterator[Case]:
+def _floor_cases(
+    partition: Partition, floors: dict[str, dict[str, float]], replaced: str | None
+) -> Iterator[Case]:
     for system, measure, floor in floors_that_apply(partition, floors):
         name = f"{system}: floor of {measure}"
-        if broken := broken_floors_by_key(partition, {system: {measure: floor}}):
+        broken = broken_floors_by_key(partition, {system: {measure: floor}})
+        if broken and system == replaced:
+            (text,) = broken.values()
+            yield Case(name, "skipped", f"{text} It is only the reference, so this fails nothing.")
+        elif broken:
             yield Case(name, "failed", *broken.values())
         else:
             yield Case(name, "passed", f"{system}: {measure} meets its floor of {floor:g}.")
@@ -146,7 +161,9 @@ def _change_case(row: Row, against: str, margin: float | None) -> Case:
     else:
         fails = _is_plain_drop(row, margin)
         why = "a drop beyond what is allowed with too few topics for a test"
-    return Case(name, "failed", f"{text}: {why}.") if fails else Case(name, "passed", f"{text}.")
+    if not fails:
+        return Case(name, "passed", f"{text}.")
+    return Case(name, "failed", f"{text}: {why}. {cause_of(row) or ''}".rstrip())
 
 
 def _is_plain_drop(row: Row, margin: float | None) -> bool:
