@@ -7,6 +7,7 @@ import typer
 
 from bench_pipeline.cli.options import BenchmarkArgument, JsonOption, ProjectOption
 from bench_pipeline.errors import InputError
+from bench_pipeline.wording import counted
 
 if TYPE_CHECKING:
     from bench_pipeline.config.project import Project
@@ -15,8 +16,9 @@ if TYPE_CHECKING:
 def diff(
     benchmark: BenchmarkArgument,
     before: Annotated[
-        str, typer.Argument(metavar="DATE1", help="The date to start from, or a second benchmark.")
-    ],
+        str | None,
+        typer.Argument(metavar="[DATE1]", help="The date to start from, or a second benchmark."),
+    ] = None,
     after: Annotated[
         str | None, typer.Argument(metavar="[DATE2]", help="The later date to compare it with.")
     ] = None,
@@ -35,10 +37,12 @@ def diff(
     """Show what changed between two run dates, and why.
 
     Gives each paired change with its interval, how much of it came from coverage and how much
-    from ranking, the topics that rose and fell, and the gold papers that moved. It sends nothing.
+    from ranking, the topics that rose and fell, and the gold papers that moved. For a system with
+    a trace, it shows what each step had and lost on both dates. It sends nothing.
 
-    With one date, it compares that date's last replaced answers with its present ones. DATE@1 is
-    the first version of a date that was replaced, DATE@2 the second, and so on.
+    With no date, it compares the last two that were scored. With one date, it compares that date's
+    last replaced answers with its present ones. DATE@1 is the first version of a date that was
+    replaced, DATE@2 the second, and so on.
 
     With a second benchmark in place of the dates, it pairs the newest runs of the two on the topics
     that they share, overall and by tag. NAME:DATE picks another run of either.
@@ -51,6 +55,8 @@ def diff(
     from bench_pipeline.report.terminal.diff import drift_as_dict, drift_as_text
 
     here = Project(project)
+    if before is None:
+        before, after = _last_two_dates(here, benchmark)
     if before[:1].isalpha() or before.partition(":")[0] in here.spec_paths():
         if after is not None or top is not None:
             raise InputError(
@@ -71,6 +77,20 @@ def diff(
         print_json(drift_as_dict(drift))
     else:
         print(drift_as_text(drift, everything))
+
+
+def _last_two_dates(project: "Project", benchmark: str) -> tuple[str, str]:
+    from bench_pipeline.graph import lake_of
+    from bench_pipeline.pipeline.partition_run.status import started_partitions
+
+    started = started_partitions(project, lake_of(project), benchmark, None)
+    days = [one.label for one in started if one.condition("metrics") == "current"]
+    if not days[1:]:
+        raise InputError(
+            f"{benchmark} has scores for {counted(len(days), 'date')}, and it takes two. To see "
+            "what a --refresh changed, give its date."
+        )
+    return days[-2], days[-1]
 
 
 def _diff_benchmarks(project: "Project", named: list[str], as_json: bool) -> None:

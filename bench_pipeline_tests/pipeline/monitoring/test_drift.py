@@ -55,6 +55,18 @@ def test_coverage_ranking_and_no_change_are_told_apart(sixty):
     assert drift_between(worsened, first).alarms() == []
 
 
+def test_the_short_list_of_papers_has_every_system_and_starts_from_the_top(sixty):
+    write_systems(sixty.root, {"engine": sixty.engine, "other": sixty.engine})
+    sixty.configure(systems=["engine", "other"], coverage=False, measures=["R@2"])
+    sixty.rank(range(1, 21), at=2)
+    before = scored(sixty, 2)
+    sixty.rank(range(1, 41), at=4)
+    text = drift_as_text(drift_between(before, scored(sixty, 1)), everything=False)
+    rows = [line.split() for line in text.splitlines() if "left the top 2" in line]
+    assert [(row[0], row[-2]) for row in rows] == [("engine", "1")] * 15 + [("other", "1")] * 15
+    assert "from 1.0000 to 0.3333 on 60 topics, a change of -0.6667 [-0." in text
+
+
 def test_a_slow_decline_is_caught_only_by_the_baseline(sixty):
     sixty.configure(baseline=days_ago(4), coverage=False, measures=["R@2"])
     scored(sixty, 4)
@@ -106,7 +118,7 @@ def test_a_failed_request_is_no_lost_paper_and_no_reference_day(study):
     study.engine.intercept = lambda r: Reply(400, {}) if "q1" in r.json["query"] else None
     incomplete = scored(study, 2, allow_incomplete=True)
     assert verdict("drift", incomplete).passed
-    assert verdict("failed_requests", incomplete).text.endswith("engine 1.")
+    assert "probes: engine has 1. " in verdict("failed_requests", incomplete).text
     assert not verdict("failed_requests", incomplete).passed
     study.engine.intercept = None
     assert f"since {days_ago(3)}" in verdict("drift", scored(study, 1)).text
