@@ -71,9 +71,12 @@ class Project:
         return {
             path.stem: path
             for folder in (BUILTIN / "benchmarks", self.specs)
-            for path in sorted(folder.glob("*"))
-            if path.suffix.lower() in (".yaml", ".yml") and not path.name.startswith(".")
+            for path in _specs_in(folder)
         }
+
+    def unread_specs(self, name: str) -> list[Path]:
+        """Such as x.yaml beside x.yml, of which only one can be the benchmark."""
+        return [path for path in _specs_in(self.specs) if path.stem == name][:-1]
 
     def benchmark(self, name: str) -> Benchmark:
         if name not in self._benchmarks:
@@ -155,6 +158,14 @@ class Project:
                 f"such as {self.sweeps[name][0]}."
             )
         return self.systems_file.systems.get(name) or SystemSettings(kind=name)
+
+
+def _specs_in(folder: Path) -> list[Path]:
+    return [
+        path
+        for path in sorted(folder.glob("*"))
+        if path.suffix.lower() in (".yaml", ".yml") and not path.name.startswith(".")
+    ]
 
 
 def _digest(path: Path) -> str:

@@ -5,6 +5,8 @@ import os
 import pytest
 
 from bench_pipeline import InputError, Scores, StageError, read_table, run
+from bench_pipeline.api.run import prepare
+from bench_pipeline.config.run_options import RunOptions
 from bench_pipeline_tests.small_study import NAME, days_ago
 from bench_pipeline_tests.stand_ins import Reply
 
@@ -81,3 +83,10 @@ def test_read_table_refuses_names_that_would_give_nothing(study):
     ]:
         with pytest.raises(InputError, match=message):
             read_table(*arguments)
+
+
+def test_a_spec_that_another_of_its_name_hides_is_named(study, caplog):
+    spec = study.project.specs / f"{NAME}.yaml"
+    spec.with_suffix(".yml").write_bytes(spec.read_bytes())
+    prepare(study.project, NAME, None, RunOptions())
+    assert f"{spec} is not read, because {NAME}.yml has its name." in caplog.text
