@@ -171,13 +171,13 @@ def test_a_new_first_measure_leaves_a_trend_in_an_older_one(tmp_path):
 
 def test_the_statuses_tell_the_headline_cutoff_from_the_deepest(review):
     text = section(review, "Where the gold went")
-    assert "| system | found within 2 | found at 3 to 4 | ranked too deep |" in text
+    assert "| system | found within 2 | found at 3-4 | ranked too deep |" in text
     assert "| a | 2 | 1 | 1 | 1 |" in text
 
 
 def test_the_terminal_and_the_export_take_the_headline_cutoff_as_the_report_does(review, tmp_path):
     text = " ".join(run_text(review, per_topic=False).split())
-    assert "system found within 2 found at 3 to 4 ranked too deep" in text
+    assert "system found within 2 found at 3-4 ranked too deep" in text
     assert "Missed by a pmid:3 Trial 3 found deeper, at 4 pmid:4" in text
     assert "retrieved means" not in text.lower()
     missed = texts_in(exported(review, tmp_path))["missed.ris"]

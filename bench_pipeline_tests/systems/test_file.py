@@ -56,7 +56,7 @@ def test_one_topic_under_both_kinds_of_id_is_refused(tmp_path):
     ("lists", "spec", "warning"),
     [
         (["q1"], {}, "leaves out 1 of 2 topics (q2), scored as empty lists"),
-        (["q1", "q2", "q3", "q1:2"], {}, "has 2 query ids (q3, q1:2) the benchmark lacks"),
+        (["q1", "q2", "q3", "q1:2"], {}, "has 2 query ids (q3, q1:2) that the benchmark lacks"),
         (["q1:1", "q2"], {"topics": TWO_QUERIES}, "has no hits for 1 query id (q1:2)"),
         (["q1", "q2"], {"depth": 2}, "lists of up to 3 hits, and only the first 2"),
     ],

@@ -44,7 +44,7 @@ def count_statuses(run: StoredRun) -> StatusCounts:
         ranks = dict.fromkeys(f"{rank:,}" for rank in (k + 1, cutoffs(run)[-1]))
         labels = {
             FOUND: labels.pop(FOUND)._replace(words=f"found within {k:,}"),
-            FOUND_DEEPER: StatusLabel(f"found at {' to '.join(ranks)}", STEEL),
+            FOUND_DEEPER: StatusLabel(f"found at {'-'.join(ranks)}", STEEL),
             **labels,
         }
         note += f" {run.headline} counts only those within {k:,}."
