@@ -24,7 +24,10 @@ def create_spec(project: Project, request: InitRequest) -> list[str]:
     name, options = request.name, request.options
     known = project.spec_paths().get(name)
     if known and known.parent == project.specs:
-        raise InputError(f"{known} already exists. Edit it, or choose another name.")
+        raise InputError(
+            f"{known} already exists. Edit it, or choose another name. If you have only changed "
+            f"the files that it names, `bench-pipeline run {name}` reads them again."
+        )
     gold = None
     topics: dict[str, Topic] = {}
     said: list[str] = []

@@ -17,7 +17,7 @@ title: {title}
 
 {gold}
 
-# Papers published after this day, or this year, are dropped from the results.
+# The last day, or year, of the search. Later papers are left out of the results.
 {cutoff}
 
 {topics}
@@ -30,7 +30,10 @@ _GOLD = """\
 # The papers that should be found. The path is relative to this file.
 gold:
   path: {path}
-  {reading}"""
+  {reading}
+
+# If a run has matches to review, answer them in its sheet and save that beside this file.
+# matches: {matches}"""
 _NO_GOLD = """\
 # There is no gold, so scores come from the grades that you give to the results with `judge`.
 # They are kept in this file, which is made with the first grade.
@@ -119,7 +122,8 @@ def _gold(request: InitRequest, folder: Path) -> str:
     if not request.gold:
         return _NO_GOLD.format(judgments=_quoted(f"{request.name}-judged.csv"))
     path = _quoted(relative_path(request.gold, folder))
-    return _GOLD.format(path=path, reading="\n  ".join(_reading(request.options)))
+    reading, matches = "\n  ".join(_reading(request.options)), f"{request.name}-matches.csv"
+    return _GOLD.format(path=path, reading=reading, matches=_quoted(matches))
 
 
 def _reading(options: ReadOptions) -> Iterator[str]:

@@ -9,7 +9,13 @@ from typing import NamedTuple
 from bench_pipeline.errors import InputError, suggestion
 from bench_pipeline.formats.datasets import beir
 from bench_pipeline.formats.mapped_columns import Columns
-from bench_pipeline.formats.opening import ZIP_SIGNATURE, DataFile, read_head, read_head_text
+from bench_pipeline.formats.opening import (
+    XLS_SIGNATURE,
+    ZIP_SIGNATURE,
+    DataFile,
+    read_head,
+    read_head_text,
+)
 from bench_pipeline.formats.records import Records, Role
 from bench_pipeline.formats.shared_steps import cannot_be_mapped, check_columns, postprocess
 from bench_pipeline.formats.tables.column_names import header_strength
@@ -76,7 +82,7 @@ FORMATS = {
     "references": Format("references.reference_list", _LISTS, ask="text"),
 }
 _ALIASES = {"tsv": "csv", "json": "jsonl", "nbib": "medline", "bib": "bibtex", "txt": "ids"}
-_SIGNATURES = {b"PAR1": "parquet", ZIP_SIGNATURE: "xlsx", b"\xd0\xcf\x11\xe0": "xls"}
+_SIGNATURES = {b"PAR1": "parquet", ZIP_SIGNATURE: "xlsx", XLS_SIGNATURE: "xls"}
 
 
 def read_records(

@@ -17,6 +17,7 @@ MAX_EXPANSION = 300
 """Text shrinks about 5 times, the most repetitive run about 50, and a zip bomb 1,000."""
 HEAD_BYTES = 256_000
 ZIP_SIGNATURE = b"PK\x03\x04"
+XLS_SIGNATURE = b"\xd0\xcf\x11\xe0"
 _ANY_EXPANSION_BELOW = 50_000_000
 _BLOCK = 1 << 22
 

@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 from bench_pipeline.errors import InputError
+from bench_pipeline.formats.opening import XLS_SIGNATURE, ZIP_SIGNATURE, read_head
 from bench_pipeline.formats.references.reference_list import CITED_YEAR
 from bench_pipeline.formats.tables.column_names import no_header
 
@@ -29,6 +30,12 @@ _XML = {
     "<Workbook": "a spreadsheet in Excel's XML. Save it as xlsx or CSV",
     "<ovidresults": "Ovid's XML. Export the references as RIS",
 }
+_NO_STRATEGY = {
+    ZIP_SIGNATURE + b"|" + XLS_SIGNATURE: "a Word or Excel file",
+    rb"%PDF": "a PDF",
+    rb"\{\\rtf": "rich text",
+    rb"\W*(?:TY  |PMID)- ": "an export of records",
+}
 # A name, then several PMIDs or DOIs.
 _TOPIC_A_LINE = re.compile(
     r"""[^\n]{1,300}?[\s,:;]["']?(?:(?:[0-9]{6,8}|10\.[0-9]+/[^\s,;]+)["']?(?:[\s,;|]+["']?|$)){2,}"""
@@ -39,6 +46,16 @@ def refuse_binary(path: Path, head: bytes) -> None:
     for mark, problem in _BINARY.items():
         if head.startswith(mark):
             raise InputError(f"{path} is {problem}.")
+
+
+def refuse_as_strategy(path: Path) -> None:
+    head = read_head(path)
+    for mark, kind in _NO_STRATEGY.items():
+        if re.match(mark, head):
+            raise InputError(
+                f"{path} is {kind}. Paste the search strategy into a plain text file, such as "
+                "strategy.txt, and give that."
+            )
 
 
 def unknown_xml(path: Path, text: str) -> InputError:

@@ -169,10 +169,12 @@ def _worst_case(
         return
     names = [pair["system"], pair["rival"]]
     names = names if (pair["difference"] > 0) == measure.higher_is_better else names[::-1]
+    rankings = {ranking.system: ranking for ranking in extended.rankings}
+    if not all(rankings[name].ranked for name in names):
+        return  # The first records of a set bound nothing.
     k = min(measure.k or run.spec.judging.top, _DEEPEST_WORST_CASE)
     hits = _top(run, names, k)
     is_settled = np.append(~labels.model_labelled, False)[labels_of_hits(hits, labels)]
-    rankings = {ranking.system: ranking for ranking in extended.rankings}
     (settled, leader), (_, other) = (
         without(extended.gold, rankings[name], extended.model_labelled) for name in names
     )

@@ -29,6 +29,7 @@ def _of_the_lines(lines: list[Row]) -> Iterator[str]:
             f"the translation from Ovid is not exact ({fit}, at {inexact}): {EFFECTS[fit]}. Every "
             "figure is that of the translation, and `bench-pipeline explain` shows it."
         )
+    ignored = [row for row in lines if row["hits"] == 0 and row["used"] and row["dropped"]]
     for chosen, text in (
         (
             [row for row in lines if not row["used"]],
@@ -37,6 +38,11 @@ def _of_the_lines(lines: list[Row]) -> Iterator[str]:
         (
             [row for row in lines if row["hits"] == 0],
             "nothing is found by {}. Check the spelling and the field tags.",
+        ),
+        (
+            ignored if lines[-1]["hits"] else [],
+            "PubMed knows no term of {} and ignores it even after AND, where Ovid would find "
+            "nothing. So the figures are those of the strategy without it.",
         ),
         (
             [row for row in lines if row["dropped"]],
@@ -64,8 +70,8 @@ def _of_the_trial(findings: Findings, run_date: str) -> Iterator[str]:
         )
     if lacking := sum(not paper.pmids for paper in findings.papers if paper.is_relevant):
         yield (
-            f"no line can be tested on known papers that have no PMID: {lacking:,}. "
-            "If PubMed has them, add their PMIDs to the gold."
+            f"the lines cannot be tested on {counted(lacking, 'known paper')} with no PMID. "
+            "Add the PMID to the gold file wherever PubMed has the paper."
         )
     if not findings.attribution:
         yield (

@@ -8,6 +8,12 @@ _TITLES = {
     "drift": "The check for drift failed",
     "drift_from_baseline": "The check against the baseline failed",
 }
+_ABOUT_THE_DATA = {
+    "gold_resolved": "Some gold papers could not be looked up",
+    "hits_identified": "Some hits have no identifier",
+    "depth_caps": "Some lists are shorter than was asked for",
+    "cutoff_leakage": "Some hits are later than the cutoff",
+}
 
 
 def notices(run: StoredRun) -> list[Notice]:
@@ -15,7 +21,9 @@ def notices(run: StoredRun) -> list[Notice]:
     failed = sorted((row for row in run.checks if not row["passed"]), key=lambda r: not r["alerts"])
     found = [
         Notice(
-            _TITLES.get(row["check"], f"The check of {row['check'].replace('_', ' ')} failed"),
+            (_TITLES | _ABOUT_THE_DATA).get(
+                row["check"], f"The check of {row['check'].replace('_', ' ')} failed"
+            ),
             row["text"].splitlines(),
             "alarm" if row["alerts"] else "warning",
         )

@@ -10,7 +10,7 @@ from bench_pipeline.report.stored_run import StoredRun
 from bench_pipeline.report.tables.grid import Grid
 from bench_pipeline.scoring.series import Row
 from bench_pipeline.strategies.tree import inexact_translation
-from bench_pipeline.wording import clipped, counted, listing, number_or_dash
+from bench_pipeline.wording import DASH, clipped, counted, listing, number_or_dash
 
 OVERFITTING_NOTE = (
     "A strategy that was tuned on these studies scores better on them than it will on others. Test "
@@ -18,6 +18,7 @@ OVERFITTING_NOTE = (
 )
 _REASONS = {
     "not_in_pubmed": "not in PubMed by then",
+    "no_pmid": "not tested: no PMID",
     "unknown": "not known",
 }
 _KINDS = {"mesh": "MeSH heading", "title": "title word"}
@@ -32,6 +33,8 @@ class StrategyView(NamedTuple):
     gold: list[Row]
     terms: list[Row]
     changes: list[Row]
+    credited: set[str]
+    """The gold ids that the scores count as found."""
 
     @property
     def is_translated(self) -> bool:
@@ -45,22 +48,32 @@ def strategy_views(run: StoredRun, topic: str | None = None) -> list[StrategyVie
         for row in run.rows(table):
             if topic in (None, row["topic"]) and row.get("relevant", True):
                 rows[row["system"], row["topic"], row["query_no"]][place].append(row)
-    return [
-        StrategyView(f"{system}, topic {name}" + f", query {number}" * run.is_pooled, *own)
-        for (system, name, number), own in rows.items()
-    ]
+    credited: dict[tuple[str, str], set[str]] = defaultdict(set)
+    for row in run.rows("gold_status", ["system", "topic", "gold_id", "position"]) if rows else ():
+        if row["position"]:
+            credited[row["system"], row["topic"]].add(row["gold_id"])
+    views = []
+    for (system, name, number), (lines, gold, terms, changes) in rows.items():
+        title = f"{system}, topic {name}" + f", query {number}" * run.is_pooled
+        views.append(StrategyView(title, lines, gold, terms, changes, credited[system, name]))
+    return views
 
 
 def strategy_summary(view: StrategyView) -> str:
     last = view.lines[-1]
     if last["hits"] is None:
         return "No counts for the strategy's lines are stored for this date."
+    untested = {row["gold_id"] for row in view.gold if row["found"] is None}
     text = (
-        f"Line {last['line']} finds {counted(last['hits'], 'record')}, with "
-        f"{last['gold_found']:,} of {counted(len(view.gold), 'known paper')}."
+        f"Line {last['line']} finds {counted(last['hits'], 'record')}, with {last['gold_found']:,} "
+        f"of {counted(len(view.gold) - len(untested), 'known paper')}"
     )
-    if untested := [row["gold_id"] for row in view.gold if row["found"] is None]:
-        text += f" Not tested, as they have no PMID or a request failed: {listing(untested)}."
+    if not untested:
+        text += "."
+    else:
+        text += f" that could be tested line by line. The gold has {len(untested):,} more"
+        found = len(untested & view.credited)
+        text += f", of which the scores count {found:,} as found." if found else "."
     return " ".join([text, *_caveat(view)])
 
 
@@ -120,15 +133,16 @@ def why_inexact(row: Row) -> str:
 
 
 def findings_grids(view: StrategyView, longest: int) -> list[Grid]:
-    grids = [_misses(view, longest), _found_alone(view), *_terms(view), *_changes(view)]
+    grids = [_misses(view, longest), _found_alone(view), *_terms(view), *change_grids(view)]
     return [grid for grid in grids if grid.rows]
 
 
 def _misses(view: StrategyView, longest: int) -> Grid:
-    missed = [row for row in view.gold if row["found"] is False]
+    untested = [r for r in view.gold if r["found"] is None and r["gold_id"] not in view.credited]
+    missed = [row for row in view.gold if row["found"] is False] + untested
     rows = [
         [
-            row["gold_id"],
+            DASH if row["gold_id"].startswith("title:") else row["gold_id"],
             lines_named(row["lost_at"]) if row["lost_at"] else _REASONS[row["reason"] or "unknown"],
             ", ".join(_lacks(row)),
             clipped(row["title"] or "", longest),
@@ -185,7 +199,7 @@ def _terms(view: StrategyView) -> Iterator[Grid]:
         yield Grid(title, header, rows, [f"The missed papers: {key}.", *notes], labels=2)
 
 
-def _changes(view: StrategyView) -> Iterator[Grid]:
+def change_grids(view: StrategyView) -> Iterator[Grid]:
     for row in view.changes:
         rows = [
             [f"records to screen, {row['rival']}", number_or_dash(row["rival_hits"])],

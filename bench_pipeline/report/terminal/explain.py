@@ -13,8 +13,9 @@ from bench_pipeline.report.gold_status import (
     status_counts,
 )
 from bench_pipeline.report.stored_run import StoredRun
+from bench_pipeline.report.tables.databases import included
 from bench_pipeline.report.tables.funnel import funnel_grids, funnels
-from bench_pipeline.report.tables.grid import terminal_width, to_terminal
+from bench_pipeline.report.tables.grid import Grid, terminal_width, to_terminal
 from bench_pipeline.report.tables.statuses import count_statuses
 from bench_pipeline.report.tables.topic import extent, gold_grids, returned_grid
 from bench_pipeline.report.terminal.strategies import strategies_as_dict, strategies_as_text
@@ -22,9 +23,9 @@ from bench_pipeline.report.topic_losses import topics_lost_most
 from bench_pipeline.report.topic_view import TopicView
 from bench_pipeline.scoring.measures.names import parse_measure
 from bench_pipeline.scoring.series import Row
-from bench_pipeline.wording import listing, plain
+from bench_pipeline.wording import DASH, clipped, listing, plain
 
-_TOPICS_NAMED = 5
+_TOPICS_NAMED, _PAPERS_LISTED, _TITLE_WIDTH = 5, 100, 60
 
 
 def explanation_as_dict(run: StoredRun, view: TopicView | None) -> dict[str, Any]:
@@ -62,14 +63,15 @@ def trace_warnings(run: StoredRun) -> list[str]:
 def funnel_as_text(run: StoredRun) -> str:
     traced = funnels(run)
     grids = [grid for name, steps in traced.items() for grid in funnel_grids(run, name, steps)]
-    statuses = count_statuses(run)
+    statuses, exports = count_statuses(run), _exports(run)
     counts = replace(statuses.grid(), notes=[statuses.note, *coverage_sentences(run)])
     parts = [
         f"Where the gold went in {run.partition}\n",
         *map(to_terminal, [counts, *grids]),
         *strategies_as_text(run, None),
+        *_which_database(run, exports),
     ]
-    explained = {*traced, *run.table("strategy_lines")["system"].to_pylist()}
+    explained = {*traced, *exports, *run.table("strategy_lines")["system"].to_pylist()}
     return "\n".join([*parts, *(f"{plain(line)}\n" for line in _next_steps(run, explained))])
 
 
@@ -91,6 +93,28 @@ def topic_as_text(run: StoredRun, view: TopicView) -> str:
     return "\n".join([heading, *map(to_terminal, grids), *strategies_as_text(run, view.topic)])
 
 
+def _exports(run: StoredRun) -> set[str]:
+    searches = run.table("searches")
+    sets = searches.filter(pc.invert(searches["ranked"]))["system"].unique().to_pylist()
+    return {name for name in sets if run.settings[name]["kind"] == "file"}
+
+
+def _which_database(run: StoredRun, exports: set[str]) -> Iterator[str]:
+    """An export has no steps, so all that explains a miss is whether another database has it."""
+    if not exports or len(run.topics) > 1:
+        return
+    missed = [one for one in included(run) if one.finders < len(run.systems)]
+    cells = {True: "found", False: DASH, None: "not known"}
+    rows = [
+        [clipped(one.label, _TITLE_WIDTH), *(cells[one.found[name]] for name in run.systems)]
+        for one in missed[:_PAPERS_LISTED]
+    ]
+    notes = [f"The report has all {len(missed):,}."] * (len(missed) > len(rows))
+    header = ["paper", *run.systems]
+    if rows:
+        yield to_terminal(Grid("Papers that a database missed", header, rows, notes, len(header)))
+
+
 def _next_steps(run: StoredRun, traced: set[str]) -> Iterator[str]:
     if untraced := [name for name in run.systems if name not in traced]:
         yield (
@@ -98,7 +122,7 @@ def _next_steps(run: StoredRun, traced: set[str]) -> Iterator[str]:
             "give the system a `trace` in data/systems.yaml."
         )
     rival, topics = topics_lost_most(run, _TOPICS_NAMED)
-    if topics:
+    if topics and len(run.topics) > 1:
         where = f"loses most to {rival}" if rival else "does worst"
         command = shlex.join(["bench-pipeline", "explain", run.benchmark, topics[0]])
         yield f"Topics where {run.focus} {where} on {run.headline}: {listing(topics)}."

@@ -22,12 +22,13 @@ from bench_pipeline.report.tables.usage import usage_grid
 from bench_pipeline.report.terminal.databases import databases_text
 from bench_pipeline.report.terminal.misses import misses_text
 from bench_pipeline.report.terminal.scores import scores_text
+from bench_pipeline.report.terminal.strategies import versions_text
 from bench_pipeline.report.usage import SystemUsage, system_usage, usage_as_dict
-from bench_pipeline.wording import duration, listing, plain
+from bench_pipeline.wording import clipped, duration, listing, plain
 
 _MOST_REVIEWS = 40
 """Pooled topics are reviews, which people read one by one unless there are very many."""
-_MOST_READINGS = 5
+_MOST_READINGS, _LONGEST_READING = 5, 300
 _PROGRAM = "bench-pipeline"
 
 
@@ -57,7 +58,7 @@ def run_text(run: StoredRun, per_topic: bool, began: datetime | None = None) -> 
             f"Published by others, not from this run:\n{to_terminal(grid)}"
             for grid in map(published_grid, run.spec.published)
         ),
-        databases_text(run),
+        versions_text(run) or databases_text(run),
         _readings(run),
         misses_text(run),
         to_terminal(replace(usage, title="Speed and cost")) if usage.rows else "",
@@ -114,11 +115,11 @@ def _ages(usages: Sequence[SystemUsage], began: datetime) -> str:
 
 
 def _readings(run: StoredRun) -> str:
-    """How a Boolean strategy was read. The report has this for every query."""
+    """How a Boolean strategy was read. The report has this in full, for every query."""
     sets = run.readings.filter(pc.invert(pc.field("ranked")))
     return "".join(
         plain(f"{row['system']} read query {row['query_no']} of {row['topic']} as:")
-        + f"\n  {plain(row['translation'])}\n"
+        + f"\n  {clipped(plain(row['translation']), _LONGEST_READING)}\n"
         for row in (sets.to_pylist() if len(sets) <= _MOST_READINGS else ())
     )
 

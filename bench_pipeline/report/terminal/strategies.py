@@ -9,6 +9,7 @@ from bench_pipeline.report.tables.grid import paragraph, terminal_width, to_term
 from bench_pipeline.report.tables.strategies import (
     OVERFITTING_NOTE,
     StrategyView,
+    change_grids,
     findings_grids,
     lines_grid,
     strategy_summary,
@@ -52,6 +53,15 @@ def strategies_as_text(run: StoredRun, topic: str | None) -> Iterator[str]:
         yield paragraph(OVERFITTING_NOTE)
     if is_brief:
         yield "Give `explain` a topic to see its strategy line by line.\n"
+
+
+def versions_text(run: StoredRun) -> str:
+    """Nothing unless the run is one topic's strategy in several versions."""
+    if len(run.topics) > 1 or len(run.table("strategy_changes")) != len(run.systems) - 1:
+        return ""
+    return "\n".join(
+        to_terminal(grid) for view in strategy_views(run) for grid in change_grids(view)
+    )
 
 
 def _translation(view: StrategyView, width: int) -> str:

@@ -16,6 +16,7 @@ from bench_pipeline.wording import Serious, counted, in_prose
 
 _BARE_IDS = "If bare ids are PMIDs, say `ids: pmid` beside the gold's or the system's `path`. "
 _LOOK_UPS = "`resolve: true` looks up the gold's other identifiers; or add them to the gold file."
+_NO_LOOK_UP = "A title cannot be looked up, so add their PMIDs or DOIs to the gold file."
 _BARE_IDS_FLAG = "If bare ids are PMIDs, pass --ids pmid. "
 _ADD_IDS = "Check that both files name their papers in the same way."
 _EVIDENCE = (*KINDS, "title")
@@ -96,10 +97,11 @@ class Comparability:
         apart = (_MIXES & shared) == 0
         found = []
         if (gold := self._gold * apart).any():
+            advice = remedy.replace(_LOOK_UPS, _NO_LOOK_UP) if _any_of(gold) == _TITLE else remedy
             found.append(
                 f"{system}: {gold.sum():,} of {self._gold.sum():,} relevant gold papers cannot be "
                 f"matched and count as missed: they have {_named(_any_of(gold))}, and its results "
-                f"have {_named(in_pool)}. {remedy}"
+                f"have {_named(in_pool)}. {advice}"
             )
         # Results with no identifier at all are reported with the cleaning.
         if (pooled := self._pooled * apart * ((_MIXES & ~_TITLE) > 0)).any():

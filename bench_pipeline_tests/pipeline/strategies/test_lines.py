@@ -15,6 +15,7 @@ from bench_pipeline.pipeline.partition_run.dates import today
 from bench_pipeline.pipeline.planning import PlannedRun, make_plan
 from bench_pipeline.report.stored_run import StoredRun
 from bench_pipeline.report.terminal.explain import explanation_as_dict, funnel_as_text
+from bench_pipeline.report.terminal.run import run_text
 from bench_pipeline_tests.chain import run_chain
 from bench_pipeline_tests.report.runs import exported, texts_in
 from bench_pipeline_tests.stand_ins import EuropePmc, Library, PubMed, write_systems
@@ -151,6 +152,28 @@ def test_a_line_of_unknown_terms_finds_nothing_and_is_not_blamed(review):
     assert losses(made) == {("2", "line 1")}
     for said in ("no use of line 3.", "nothing is found by line 2.", "a term of line 2."):
         assert said in warnings_of(made, "strategy_lines")
+    assert "no term of line 2 and ignores it" in warnings_of(made, "strategy_lines")
+
+
+def test_papers_with_no_pmid_are_accounted_for_beside_the_scores(review):
+    review.write(HISTORY, resolve=True, cutoff=2020)
+    gold = "pmid,title\n1,\n3,\n,Lozenges for a cold\n,An unpublished report"
+    (review.root / "data/benchmarks/gold.csv").write_text(gold, encoding="utf-8")
+    stored = review.stored()
+    assert means(stored.partition, "mine")["SetR"] == 2 / 4
+    said = " ".join(funnel_as_text(stored).split())
+    assert "with 1 of 2 known papers that could be tested" in said
+    assert "has 2 more, of which the scores count 1 as found" in said
+    assert "not tested: no PMID An unpublished report" in said
+
+
+def test_a_title_that_cannot_be_matched_is_not_sent_to_be_looked_up(review):
+    review.write(HISTORY, resolve=True)
+    gold = "pmid,title\n1,\n,Lozenges for a cold"
+    (review.root / "data/benchmarks/gold.csv").write_text(gold, encoding="utf-8")
+    said = warnings_of(review.run("pool"), "pool")
+    assert "add their PMIDs or DOIs" in said
+    assert "resolve: true" not in said
 
 
 def test_gold_that_pubmed_lacks_is_not_found_by_every_line(review):
@@ -235,8 +258,11 @@ def test_the_grid_has_the_headings_and_words_that_the_strategy_lacks(review):
 
 
 def test_two_versions_are_compared(review, pubmed):
-    made = review.write(HISTORY, systems={"old": pubmed, "new": pubmed}, old="zinc[ti]").run()
-    (change,) = rows(made, "strategy_changes")
+    stored = review.write(HISTORY, systems={"old": pubmed, "new": pubmed}, old="zinc[ti]").stored()
+    printed = run_text(stored, per_topic=False)
+    assert "From old to new" in printed
+    assert "smallest set of databases" not in printed
+    (change,) = rows(stored.partition, "strategy_changes")
     assert (change["gained"], change["lost"]) == (["pmid:2"], ["pmid:3", "pmid:4"])
     counts = ("rival_hits", "hits", "records_added", "records_removed")
     assert [change[name] for name in counts] == [4, 3, 1, 2]
@@ -270,6 +296,9 @@ def test_a_past_date_keeps_its_lines_when_the_gold_grows(review, pubmed):
     [
         ("1 zinc.tw.\n2 cold.tw./freq=2\n3 1 and 2", "line 2 .*freq"),
         ("#1 zinc\n#2 'common cold'/exp\n#3 #1 AND #2", "line 2 .*Embase"),
+        ("PK\x03\x04word/document.xml", "is a Word or Excel file. Paste"),
+        ("{\\rtf1 1 exp Zinc/}", "is rich text"),
+        ("PMID- 1\nTI  - Zinc and colds", "is an export of records"),
     ],
 )
 def test_what_cannot_be_run_is_refused_before_any_request(review, pubmed, strategy, said):
