@@ -5,9 +5,10 @@ import pandas as pd
 import pyarrow as pa
 import pytest
 
-from bench_pipeline import BenchProject, StageError, build_definitions
+from bench_pipeline import BenchProject, InputError, StageError, build_definitions
 from bench_pipeline.graph import GRAPH
 from bench_pipeline.pipeline.monitoring.checks import CHECKS
+from bench_pipeline.pipeline.partition_run.status import stages_not_done
 from bench_pipeline_tests.orchestration.webhook import Webhook
 from bench_pipeline_tests.small_study import NAME, days_ago, small_study
 
@@ -113,6 +114,18 @@ def test_selecting_the_stages_alone_runs_them_in_order_and_reports_every_table(s
 
     again = materialize(build_definitions(study.root), ["topic_metrics"])
     assert [event.step_key for event in again.get_step_success_events()] == ["metrics"]
+
+
+def test_a_job_of_the_first_release_s_assets_finishes_a_newer_stage_that_once_failed(study):
+    partition = study.chain()
+    (study.specs / "judged.csv").write_text("topic,pmid,grade\nt1,1007,high\n", "utf-8")
+    study.configure(judgments="judged.csv")
+    with pytest.raises(InputError, match="judged"):
+        study.chain()
+    del study.spec["judgments"]
+    study.configure()
+    materialize(build_definitions(study.root), ["report"])
+    assert stages_not_done(partition) == {}
 
 
 def test_lineage_and_code_versions_follow_the_declarations(study):

@@ -67,7 +67,7 @@ def is_up_to_date(project: Project, partition: Partition, stage: Stage, asked: R
     """Whether `run_stage` would leave it as it is. If that would fail, it is left to say why."""
     try:
         state = select(project, partition, _options_for(partition, stage, asked))
-        return is_unchanged(project, partition, stage, state)
+        return stage.name not in state.unfinished and is_unchanged(project, partition, stage, state)
     except (BenchError, OSError):
         return False
 
