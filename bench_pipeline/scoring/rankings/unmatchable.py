@@ -82,9 +82,10 @@ class Comparability:
         bare_ids, other_ids = (_BARE_IDS, _LOOK_UPS) if in_a_spec else (_BARE_IDS_FLAG, _ADD_IDS)
         # Where both sides have only bare ids, calling them PMIDs changes nothing.
         may_be_pmids = self._has_bare_numbers and (in_gold | in_pool) & ~(_OPAQUE | _TITLE)
-        remedy = bare_ids * bool(may_be_pmids) + other_ids
-        if in_gold & in_pool & ~self._in_use:
-            remedy += f" `match:` leaves out their {_named(in_gold & in_pool & ~self._in_use)}."
+        bare_ids *= bool(may_be_pmids)
+        unused = in_gold & in_pool & ~self._in_use
+        left_out = f" `match:` leaves out their {_named(unused)}." if unused else ""
+        remedy = bare_ids + other_ids + left_out
         shared = in_gold & in_pool & self._in_use
         # Opaque ids and titles that never meet are more often spelled differently than all wrong.
         if not shared or (not self._matched and not shared & ~(_OPAQUE | _TITLE)):
@@ -97,7 +98,8 @@ class Comparability:
         apart = (_MIXES & shared) == 0
         found = []
         if (gold := self._gold * apart).any():
-            advice = remedy.replace(_LOOK_UPS, _NO_LOOK_UP) if _any_of(gold) == _TITLE else remedy
+            only_titles = in_a_spec and _any_of(gold) == _TITLE
+            advice = bare_ids + _NO_LOOK_UP + left_out if only_titles else remedy
             found.append(
                 f"{system}: {gold.sum():,} of {self._gold.sum():,} relevant gold papers cannot be "
                 f"matched and count as missed: they have {_named(_any_of(gold))}, and its results "

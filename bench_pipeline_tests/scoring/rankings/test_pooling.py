@@ -119,5 +119,11 @@ def test_a_part_that_cannot_be_matched_is_counted():
     assert "1 of 3 results cannot be matched" in of_hits
 
 
+def test_gold_that_has_only_a_title_is_not_promised_a_look_up():
+    (warning,) = warnings([{"pmid": "1"}, {"title": "Zinc"}], [{"pmid": "1"}])
+    assert "A title cannot be looked up" in warning
+    assert "`resolve: true`" not in warning
+
+
 def test_an_honest_zero_has_no_warning():
     assert warnings([{"pmid": "1"}], [{"pmid": "2"}]) == []
