@@ -1,3 +1,5 @@
+import sys
+from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime
 
 from bench_pipeline.errors import InputError
@@ -35,3 +37,21 @@ def test_a_stored_warning_gives_way_to_the_same_with_its_remedy():
     record = StageRecord.model_construct(warnings=["a: lists end.", "b: lists end."])
     record.add_warning("a: lists end. Split the query.")
     assert record.warnings == ["b: lists end.", "a: lists end. Split the query."]
+
+
+def test_a_warning_that_only_begins_as_another_does_is_another():
+    record = StageRecord.model_construct(warnings=["No hits for q1."])
+    record.add_warning("No hits for q1.2.")
+    assert record.warnings == ["No hits for q1.", "No hits for q1.2."]
+
+
+def test_systems_that_warn_at_the_same_time_lose_no_warning():
+    record, usual = StageRecord.model_construct(warnings=[]), sys.getswitchinterval()
+    said = [f"line {number}." for number in range(400)]
+    sys.setswitchinterval(1e-6)
+    try:
+        with ThreadPoolExecutor(4) as pool:
+            list(pool.map(record.add_warning, said))
+    finally:
+        sys.setswitchinterval(usual)
+    assert sorted(record.warnings) == sorted(said)

@@ -2,6 +2,8 @@
 
 import hashlib
 import json
+import threading
+from collections.abc import Collection
 from datetime import datetime
 from typing import Any
 
@@ -13,6 +15,9 @@ from bench_pipeline.wording import Minor, Serious
 FORMAT_VERSION = 2
 VERSION_KEY = "bench_pipeline.format_version"
 RECORD_KEY = "bench_pipeline.record"
+
+_ADDING = threading.Lock()
+"""Systems are searched in threads, and each may warn."""
 
 Figures = dict[str, int | float | str | None]
 
@@ -50,14 +55,22 @@ class StageRecord(BaseModel):
     """Those of the warnings that come before, and after, the others of every stage."""
     in_ui: dict[str, WarningInUI] = {}
     """For each of the warnings that names a flag or a command."""
+    warned_by: dict[str, list[str]] = {}
+    """For each of the warnings that systems gave of their own, such as of a file: which systems."""
     figures: Figures = {}
     made_at: datetime
     version: str
 
-    def add_warning(self, text: str, prefix: str = "") -> None:
-        if (whole := f"{prefix}{text}") not in self.warnings:
+    def add_warning(self, text: str, prefix: str = "", systems: Collection[str] = ()) -> None:
+        whole = f"{prefix}{text}"
+        with _ADDING:
+            if systems:
+                self.warned_by[whole] = sorted({*self.warned_by.get(whole, ()), *systems})
+            if whole in self.warnings:
+                return
             # An earlier release may have stored the same warning without its remedy.
-            self.warnings = [*(one for one in self.warnings if not whole.startswith(one)), whole]
+            others = [one for one in self.warnings if not whole.startswith(f"{one} ")]
+            self.warnings = [*others, whole]
             self.serious += [whole] * isinstance(text, Serious)
             self.minor += [whole] * isinstance(text, Minor)
             if isinstance(text, Advice):

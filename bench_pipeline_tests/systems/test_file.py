@@ -183,3 +183,15 @@ def test_a_deep_rerun_of_topic_1_alone_does_not_take_another_topics_list(tmp_pat
 def test_a_gold_whose_one_topic_is_called_1_is_not_answered_by_another_topic(tmp_path):
     with pytest.raises(InputError, match="no topic in common"):
         replay(tmp_path, trec(("2", "a")), "topic,id\n1,a\n")
+
+
+@pytest.mark.parametrize("other", ["empty", "runs"])
+def test_kept_answers_keep_their_warnings_although_those_hold_another_systems_name(tmp_path, other):
+    write(tmp_path, {"other.txt": trec(("q2", "b"))})
+    replay(tmp_path, "q1 Q0 c 1 0.5 r\nq1 Q0 a 2 0.9 r\n", name="runs/old.txt")
+    systems = {"old": "runs/old.txt", other: "other.txt"}
+    systems = {name: {"kind": "file", "path": path} for name, path in systems.items()}
+    write(tmp_path, {"systems.yaml": {"systems": systems}})
+    said = warnings_of(run(tmp_path, "b", until="hits", systems=[other]), "hits")
+    assert "old: the run leaves out 1 of 2 topics (q2), scored as empty lists" in said
+    assert "the ranks and the scores disagree" in said

@@ -103,8 +103,9 @@ class StageRun:
             self.state.refreshing += begun
             self.state.save(self.partition)
 
-    def warn(self, text: str) -> None:
-        self._record.add_warning(text, self._warning_prefix)
+    def warn(self, text: str, system: str | None = None) -> None:
+        """Name the `system` if the warning is to be kept for as long as its answers are."""
+        self._record.add_warning(text, self._warning_prefix, [system] if system else ())
 
     def how_to_ask(self, system: str) -> Advice:
         """The remedy for a system that keeps its answers."""
@@ -131,9 +132,12 @@ class StageRun:
             then = source.stored_record(self.stage)
             others = {*asked, *then.systems.keys() - set(copied)}
             for text in then.marked_warnings():
-                if others.isdisjoint(re.findall(r"\w(?:[\w.-]*\w)?", text)):
-                    has_prefix = text.startswith(self._warning_prefix)
-                    self._record.add_warning(text, "" if has_prefix else self._warning_prefix)
+                by = then.warned_by.get(text, [])
+                kept = [name for name in by if name in copied]
+                # Format 1 does not record whose a warning is, so the names in it decide.
+                if kept or (not by and others.isdisjoint(re.findall(r"\w(?:[\w.-]*\w)?", text))):
+                    prefix = "" if text.startswith(self._warning_prefix) else self._warning_prefix
+                    self._record.add_warning(text, prefix, kept)
 
     def _stored_for(self, system: str) -> Partition | None:
         if system not in self.options.standing and system not in self.options.kept:

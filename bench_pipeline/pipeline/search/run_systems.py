@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from datetime import date
+from functools import partial
 from itertools import combinations
 from pathlib import Path
 from typing import Protocol, cast
@@ -36,13 +37,13 @@ class RunSystems:
         self,
         run: RunContext,
         systems: Mapping[str, SystemSettings],
-        warn: Callable[[str], None] = lambda text: None,
+        warn: Callable[..., None] = lambda text, system: None,
         tables: tuple[str, ...] = ("coverage", "searches"),
     ) -> None:
         """In a run that asks again, the replies that are suspect in `tables` are not replayed."""
         self.run, self._tables = run, tables
         self.systems = {
-            name: make_system(name, settings, run.project, run.spec, warn)
+            name: make_system(name, settings, run.project, run.spec, partial(warn, system=name))
             for name, settings in systems.items()
         }
         self.remote = {
