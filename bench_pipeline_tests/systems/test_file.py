@@ -2,6 +2,7 @@ from datetime import date
 
 import pytest
 
+from bench_pipeline import score
 from bench_pipeline.config.benchmark import MAX_DEPTH
 from bench_pipeline.errors import InputError
 from bench_pipeline_tests.studies.projects import hits_of, run, warnings_of, write
@@ -164,6 +165,15 @@ def test_a_batch_that_was_saved_twice_is_told(tmp_path):
     write(tmp_path, {"wos/1.csv": "id\na\n", "wos/2.csv": "id\na\n"})
     partition = replay(tmp_path, None, ONE_TOPIC, "wos")
     assert "2.csv holds the same records as 1.csv" in warnings_of(partition, "hits")
+
+
+@pytest.mark.parametrize(("second", "warns"), [("ba", True), ("ab", False), ("cd", False)])
+def test_the_runs_of_two_systems_are_told_from_batches(tmp_path, second, warns):
+    write(tmp_path, {"runs/x.txt": trec(("q1", "ab")), "runs/y.txt": trec(("q1", second))})
+    replayed = warnings_of(replay(tmp_path, None, name="runs"), "hits")
+    scored = " ".join(score({"q1": ["a"]}, tmp_path / "data/runs").warnings)
+    assert ("give each its own entry" in replayed) == warns
+    assert ("x.txt and y.txt were merged" in scored) == warns
 
 
 def test_batches_with_and_without_topics_are_refused(tmp_path):
