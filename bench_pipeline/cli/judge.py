@@ -70,6 +70,7 @@ def judge(
     from bench_pipeline.report.judging.recording import check_person
     from bench_pipeline.report.judging.sheet import judging_sheet
     from bench_pipeline.report.tables.sheets import write_sheets
+    from bench_pipeline.scoring.judging.scale import scale_warnings
     from bench_pipeline.wording import counted
 
     if model and (sheet or assessor or papers != Papers.unjudged):
@@ -101,6 +102,7 @@ def judge(
         print_warnings(warnings)
         return _plan(labelling) if plan else _label(labelling, rerun)
     queue = Queue(home, spec, candidates, warnings.append)
+    warnings += scale_warnings(spec.judging.grades, candidates.gold, queue.labels.rows)
     waiting = queue.waiting(papers.value, assessor or "")
     items = queue.with_abstracts(waiting.items, offline=False)
     print(

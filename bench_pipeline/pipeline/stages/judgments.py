@@ -37,6 +37,7 @@ from bench_pipeline.scoring.judging.labels import (
     label_warnings,
     match_judgments,
 )
+from bench_pipeline.scoring.judging.scale import scale_warnings
 from bench_pipeline.scoring.judging.top_papers import (
     distinct_papers,
     labels_of_hits,
@@ -94,6 +95,9 @@ def _labels(run: StageRun) -> Labels:
     )
     for warning in label_warnings(labels, gold, run.spec.min_grade):
         run.warn(warning)
+    if run.spec.judgments:
+        for warning in scale_warnings(run.spec.judging.grades, gold, rows):
+            run.warn(warning)
     return labels
 
 

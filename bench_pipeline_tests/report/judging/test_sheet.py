@@ -104,3 +104,20 @@ class WithText:
             make_paper(pmid=5, snippet="Some", fields={"abstract": "Whole."}),
             make_paper(pmid=6, snippet="Part"),
         ]
+
+
+@pytest.mark.parametrize(("grade", "warns"), [(10, True), (1, False), (3, False)])
+def test_a_grade_on_neither_the_specs_scale_nor_the_golds_is_pointed_out(two, grade, warns):
+    two.write("gold.csv", "topic,query,pmid,grade", "t1,Ask 1,11,3", "t2,Ask 2,21,1")
+    two.write("judged.csv", "topic,pmid,grade", "t1,14,0", f"t1,12,{grade}")
+    said = " ".join(two.run().warnings)
+    assert (f"offers 0 and 1, but judged.csv, row 3 has the grade {grade}," in said) == warns
+
+
+def test_a_scale_that_stops_short_of_the_golds_is_told_before_any_judging(two):
+    two.write("gold.csv", "topic,query,pmid,grade", "t1,Ask 1,11,2", "t2,Ask 2,21,1")
+    short = "go up to 2, but `judging.grades` only to 1"
+    assert short in " ".join(two.run().warnings)
+    assert short in two.command("judge")
+    two.configure(judging={"grades": {0: "no", 1: "partly", 2: "fully"}})
+    assert "go up to" not in two.command("judge")
