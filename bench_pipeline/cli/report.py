@@ -38,6 +38,7 @@ def report(
             "Fix that, or use `export --to DIR` to write it elsewhere."
         ) from None
     print(files["html"], files["markdown"], sep="\n")
+    print_warnings(run.unscored_judgments())
     if show and not webbrowser.open(files["html"].as_uri()):
         print_warnings(["No browser could be started. Open the HTML file yourself."])
 
@@ -72,6 +73,6 @@ def export(
     manifest = write_export(run, folder)
     print(f"Exported {run.partition} to {folder}", "Withheld:", sep="\n")
     print("\n".join(f"  {item}" for item in manifest["withheld"]))
-    print_warnings(token_warnings(folder, manifest["files"]))
+    print_warnings([*run.unscored_judgments(), *token_warnings(folder, manifest["files"])])
     if not credits_of(run):
         print_warnings(["The export credits nobody for its data. Add `credit:` to the spec."])

@@ -14,7 +14,7 @@ from bench_pipeline.errors import InputError
 from bench_pipeline.lake.partition import Partition
 from bench_pipeline.lake.record import StageRecord
 from bench_pipeline.pipeline.monitoring.checks import CHECKS
-from bench_pipeline.pipeline.partition_run.fingerprints import freeze
+from bench_pipeline.pipeline.partition_run.fingerprints import freeze, settings_of
 from bench_pipeline.pipeline.stored_scores import stored_comparisons
 from bench_pipeline.scoring.comparisons import focus_among
 from bench_pipeline.scoring.relevance import relevant_rows
@@ -108,6 +108,20 @@ class StoredRun:
             return freeze(self.project.benchmark(self.benchmark), self.project)
         except InputError:
             return {}
+
+    def unscored_judgments(self) -> list[str]:
+        """A warning, if papers have been judged since the run."""
+        if "judgments" not in self.records or not self._spec_today().get("judgments"):
+            return []
+        spec = self.project.benchmark(self.benchmark)
+        now = settings_of(self.project, spec, ("judgments",), {})
+        if now.items() <= self.records["judgments"].settings.items():
+            return []
+        return [
+            "The `judgments` have changed since this run, and these results lack the changes. "
+            f"Score them with `bench-pipeline run {self.benchmark} --date {self.run_date}`, then "
+            "repeat this command."
+        ]
 
     @cached_property
     def spec(self) -> Benchmark:

@@ -121,3 +121,13 @@ def test_a_scale_that_stops_short_of_the_golds_is_told_before_any_judging(two):
     assert short in two.command("judge")
     two.configure(judging={"grades": {0: "no", 1: "partly", 2: "fully"}})
     assert "go up to" not in two.command("judge")
+
+
+@pytest.mark.parametrize("command", ["export", "report"])
+def test_grades_given_since_the_run_are_not_left_out_in_silence(two, command):
+    day = two.run().run_date
+    assert "have changed" not in two.command(command)
+    two.write("judged.csv", "topic,pmid,grade", "t1,12,1")
+    assert f"`bench-pipeline run two --date {day}`, then repeat" in two.command(command)
+    two.run()
+    assert "have changed" not in two.command(command)
