@@ -8,6 +8,7 @@ from bench_pipeline.report.export.databases import RECORDS, WORKBOOK, database_f
 from bench_pipeline.report.export.public_run import PublicRun
 from bench_pipeline.report.export.rerun import Rerun
 from bench_pipeline.report.export.ris import missed_as_ris
+from bench_pipeline.report.judging.tables import extended_differences
 from bench_pipeline.report.page import csv_files
 from bench_pipeline.report.sections.provenance import command_of, credits_of
 from bench_pipeline.report.stage import Content, report_files
@@ -17,6 +18,7 @@ from bench_pipeline.report.tables.significance import with_significance
 from bench_pipeline.report.tables.sweeps import sweep_grids
 from bench_pipeline.scoring.measures.names import parse_measure
 from bench_pipeline.scoring.relevance import MIN_GRADE
+from bench_pipeline.scoring.series import ALL, EXTENDED
 
 _MEANINGS = {
     "report.html": "The report. `report.md` and `charts/` are the same in Markdown.",
@@ -92,8 +94,12 @@ def withheld(run: PublicRun) -> list[str]:
 
 def _latex(run: PublicRun) -> str:
     bases = dict.fromkeys(row["basis"] for row in run.scores.results)
-    overall, *others = (results_grid(run.scores, basis) for basis in bases)
-    grids = [with_significance(overall, run.scores), *others, comparisons_grid(run.scores)]
+    pairs = {ALL: run.scores.comparisons, EXTENDED: run.rows("extended_comparisons")}
+    grids = [
+        with_significance(results_grid(run.scores, basis), run.scores, pairs.get(basis, []))
+        for basis in bases
+    ]
+    grids += [comparisons_grid(run.scores), extended_differences(run)]
     grids += [tag_comparisons_grid(run.scores), *sweep_grids(run.scores.sweeps, run.names)]
     return "\n".join(to_latex(grid) for grid in grids if grid.rows)
 

@@ -25,7 +25,7 @@ _RULE = (
 
 
 def judging_grids(run: StoredRun) -> list[Grid]:
-    grids = [_shares(run), _overlap(run), _differences(run), _agreement(run)]
+    grids = [_shares(run), _overlap(run), extended_differences(run), _agreement(run)]
     return [grid for grid in (*grids, *corrected_grids(run)) if grid.rows]
 
 
@@ -61,7 +61,7 @@ def _overlap(run: StoredRun) -> Grid:
     return Grid(f"Overlap of the top {run.spec.judging.top}", header, cells, [note], labels=2)
 
 
-def _differences(run: StoredRun) -> Grid:
+def extended_differences(run: StoredRun) -> Grid:
     pairs = run.rows("extended_comparisons")
     labels = {"measure": [pair["measure"] for pair in pairs]}
     labels |= {side: [run.names[pair[side]] for pair in pairs] for side in ("system", "rival")}

@@ -14,11 +14,12 @@ from bench_pipeline.scoring.series import ALL, Row
 from bench_pipeline.wording import counted
 
 
-def with_significance(grid: Grid, scores: Scores) -> Grid:
-    """`grid` is the means on all gold, with a row for each system."""
-    if not (pairs := scores.comparisons):
+def with_significance(grid: Grid, scores: Scores, pairs: list[Row]) -> Grid:
+    """`grid` is the means on the basis of `pairs`, with a row for each system."""
+    if not pairs or pairs[0].get("model_labelled"):
         return grid
-    means = [row for row in scores.results if row["basis"] == row["group"] == ALL]
+    basis = pairs[0]["basis"]
+    means = [row for row in scores.results if (row["basis"], row["group"]) == (basis, ALL)]
     systems = list(dict.fromkeys(row["system"] for row in means))
 
     def cell(system: str, measure: str) -> tuple[int, int]:

@@ -31,4 +31,4 @@ def tables_text(scores: Scores, format: str, per_topic: bool = False) -> str:
         return rows_as_csv(list(rows[0]), (list(row.values()) for row in rows))
     write = to_latex if format == "latex" else to_markdown
     overall, *others = score_grids(scores, per_topic)
-    return "\n".join(map(write, [with_significance(overall, scores), *others]))
+    return "\n".join(map(write, [with_significance(overall, scores, scores.comparisons), *others]))

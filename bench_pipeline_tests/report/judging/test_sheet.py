@@ -8,6 +8,7 @@ from bench_pipeline.errors import InputError
 from bench_pipeline.identity.paper import make_paper
 from bench_pipeline_tests.stand_ins import PubMed, SemanticScholar, write_systems
 from bench_pipeline_tests.stand_ins.library import Library, Record
+from bench_pipeline_tests.two_files import TwoFiles
 
 
 def fill_in(two, grade):
@@ -131,3 +132,17 @@ def test_grades_given_since_the_run_are_not_left_out_in_silence(two, command):
     assert f"`bench-pipeline run two --date {day}`, then repeat" in two.command(command)
     two.run()
     assert "have changed" not in two.command(command)
+
+
+def test_the_table_for_a_paper_compares_systems_on_the_judgments_too(tmp_path):
+    # On the gold `a` has 1 of 2 and `b` none. With the judgments `a` still has 1, and `b` has 2.
+    two = TwoFiles(tmp_path, topics=50)
+    two.configure(measures=["P@2"])
+    rows = (f"t{n},{n}{end},1" for n in two.topics for end in "34")
+    two.write("judged.csv", "topic,pmid,grade", *rows)
+    two.run()
+    two.command("export", "--to", tmp_path / "paper")
+    gold, extended, _, differences = (tmp_path / "paper/results.tex").read_text().split("\n\n")
+    assert r"b & 50 & 0.0000\textsuperscript{$\downarrow$}" in gold
+    assert r"b & 50 & \textbf{1.0000}\textsuperscript{$\uparrow$}" in extended
+    assert all(text in differences for text in ("(extended)", "0.5000", "0/0/50", "behind"))
