@@ -12,6 +12,8 @@ from bench_pipeline.wording import plain
 _GAP = "  "
 _WIDEST_PARAGRAPH = 100
 _MARKDOWN = re.compile(r"[\\`*_\[\]<>|~&$#]|:(?=//)|(?<=www)\.")
+_MINUS = re.compile(r"(?:^|(?<= )|(?<=\{\[\}))-(?=\d)")
+_QUOTED = re.compile(r'"([^"]*)"')
 _LATEX = {
     **{ord(mark): f"\\{mark}" for mark in "&%$#_{}"},
     # In braces, or the first cell of a row would be read as an argument of the `\\` before it.
@@ -47,7 +49,8 @@ def escape_markdown(text: str) -> str:
 
 
 def escape_latex(text: str) -> str:
-    return plain(text).translate(_LATEX)
+    """LaTeX would print a minus as a hyphen, and an opening quote as a closing one."""
+    return _QUOTED.sub(r"``\1''", _MINUS.sub("$-$", plain(text).translate(_LATEX)))
 
 
 def to_markdown(grid: Grid) -> str:

@@ -40,6 +40,12 @@ def test_latex_keeps_names_as_text():
     assert r"{[}a\_b{]} \& \textbackslash{}input\{x\}\$ & -- \\" in text.splitlines()
 
 
+def test_latex_has_minus_signs_and_paired_quotes():
+    text = to_latex(Grid('On "needs"', ["name", "n"], [["k-1", "-0.2 [-0.3, -0.1]"]]))
+    assert r"\caption{On ``needs''.}" in text
+    assert r"k-1 & $-$0.2 {[}$-$0.3, $-$0.1{]} \\" in text.splitlines()
+
+
 def test_csv_holds_no_live_formula_and_keeps_numbers():
     cells = ["=1+1", " @x", "-2+3", "-0.5", "+0.25", "a,\r=b"]
     _, row = csv.reader(io.StringIO(rows_as_csv(list("abcdef"), [cells])))
