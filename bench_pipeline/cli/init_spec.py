@@ -15,6 +15,7 @@ from bench_pipeline.errors import InputError
 from bench_pipeline.formats.gold import Gold, bare_numbers, inspect_gold
 from bench_pipeline.formats.records import Topic, shown
 from bench_pipeline.formats.topics import read_topics
+from bench_pipeline.identity.identifiers import KINDS
 from bench_pipeline.pipeline.partition_run.fingerprints import freeze
 from bench_pipeline.wording import counted
 
@@ -106,6 +107,12 @@ def _next_steps(
     asks = bool(request.queries or request.strategies)
     if gold and not request.options.ids and bare_numbers(gold.judgments):
         yield "Bare numbers were read as document ids. For PMIDs, set `ids: pmid` in it."
+    if gold and not request.has_only_sets and _has_only_document_ids(gold):
+        yield (
+            "The gold has only document ids, which pubmed and europe-pmc cannot return. Under "
+            "`systems`, put your own runs or engines from data/systems.yaml, or bm25 with a "
+            "`corpus`."
+        )
     if gold and request.exports and not asks and gold.judgments["title"].null_count:
         yield (
             "Gold with no title is found only by an identifier that the export has too. To look "
@@ -117,6 +124,12 @@ def _next_steps(
     yield f"Next: bench-pipeline run {request.name}{here}"
     if not gold:
         yield f"Then grade the results, to get scores: bench-pipeline judge {request.name}{here}"
+
+
+def _has_only_document_ids(gold: Gold) -> bool:
+    papers = gold.judgments
+    given = {name for name in (*KINDS, "title") if papers[name].null_count < len(papers)}
+    return given == {"doc_id"}
 
 
 def _write_new(target: Path, text: str) -> None:

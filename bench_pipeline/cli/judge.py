@@ -114,6 +114,13 @@ def judge(
             f"Left out: {counted(waiting.unmatchable, 'paper')} that a grade could not be matched "
             "to, having no identifier or title of the kinds that `match` lists."
         )
+    if bare := sum(
+        not (item.title or item.abstract or item.paper.url) for item in items if item.paper.doc_id
+    ):
+        warnings.append(
+            f"There is no title or abstract to read for {counted(bare, 'paper')}, only a document "
+            "id. Name the collection in the spec, as in `corpus: {path: corpus.jsonl}`."
+        )
     if sheet:
         write_sheets(sheet, judging_sheet(spec, items, assessor))
         print(f"Wrote {sheet}. {_after_the_sheet(home, benchmark, sheet)} Then {rerun} scores it.")

@@ -36,6 +36,11 @@ def expanded(systems: Mapping[str, SystemSettings]) -> dict[str, SystemSettings]
 
 def _configurations(name: str, settings: SystemSettings) -> dict[str, dict[str, Any]]:
     grid = settings.grid
+    if settings.kind == "file" and "path" in grid:
+        raise ValueError(
+            f"the grid of '{name}' varies `path`, which is not an option. Give each run file an "
+            f"entry of its own with `sweep: {name}`, and they are ranked together"
+        )
     if (size := math.prod(map(len, grid.values()))) > MOST_CONFIGURATIONS:
         raise ValueError(
             f"the grid of '{name}' makes {size:,} configurations, and the most is "

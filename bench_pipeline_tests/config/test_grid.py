@@ -45,6 +45,12 @@ def test_a_bad_grid_gets_its_remedy(tmp_path, grid, remedy):
         project_with(tmp_path, **{"e": own, "e.a-7": {"kind": "bm25"}}).configurations(["e"])
 
 
+def test_a_grid_of_run_files_is_told_how_to_sweep_them(tmp_path):
+    runs = {"kind": "file", "grid": {"path": ["a.trec", "b.trec"]}}
+    with pytest.raises(InputError, match="an entry of its own with `sweep: e`"):
+        project_with(tmp_path, e=runs).configurations(["e"])
+
+
 def test_plan_adds_up_the_cost_of_every_configuration(study):
     systems = yaml.safe_load((study.root / "data/systems.yaml").read_text())["systems"]
     grid = {"mode": ["sparse", "hybrid"], "cross_rerank": [True, False]}

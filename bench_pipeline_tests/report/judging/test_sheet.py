@@ -146,3 +146,12 @@ def test_the_table_for_a_paper_compares_systems_on_the_judgments_too(tmp_path):
     assert r"b & 50 & 0.0000\textsuperscript{$\downarrow$}" in gold
     assert r"b & 50 & \textbf{1.0000}\textsuperscript{$\uparrow$}" in extended
     assert all(text in differences for text in ("(extended)", "0.5000", "0/0/50", "behind"))
+
+
+def test_papers_with_nothing_to_read_are_counted_until_a_corpus_has_them(two):
+    two.write("b.csv", "topic,doc_id", "t1,D1", "t2,D2")
+    two.run()
+    assert "no title or abstract to read for 2 papers" in two.command("judge")
+    two.write("corpus.csv", "doc_id,title", "D1,One", "D2,Two")
+    two.configure(corpus={"path": "corpus.csv"})
+    assert "no title or abstract" not in two.command("judge")
