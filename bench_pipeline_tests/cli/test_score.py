@@ -58,8 +58,8 @@ def test_tables_for_a_paper(files):
     latex = bench("score", *files, "-m", "RR", "--table", "latex", "--focus", "poor").stdout
     assert r"poor & 50 & 0.4900 {[}0.4700, 0.5000{]} \\" in latex
     assert (
-        r"RR & good & -0.5100 {[}-0.5300, -0.5000{]} & 50 & 0/0/50 & \textless{}0.0001 & behind \\"
-        in latex
+        r"RR & good & $-$0.5100 {[}$-$0.5300, $-$0.5000{]} & 50 & 0/0/50 & "
+        r"\textless{}0.0001 & behind \\" in latex
     )
     _, poor = csv.DictReader(io.StringIO(bench("score", *files, "-mRR", "--table=csv").stdout))
     assert [poor[name] for name in ("value", "low", "high")] == ["0.49", "0.47", "0.5"]
