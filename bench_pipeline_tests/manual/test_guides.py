@@ -163,7 +163,7 @@ def test_the_researcher_sweeps_judges_and_gets_a_table(tmp_path, monkeypatch):
         papers.to_csv(sheet, index=False)
 
     instead = {"bench-pipeline browse": grade_some}
-    _, before, _, after, _, _, frame = follow("guide-researcher.md", tmp_path, instead=instead)
+    _, before, _, after, _, _, frame, own = follow("guide-researcher.md", tmp_path, instead=instead)
     assert "could overturn" in before
     extended = "Gold and judgments (extended)"
     assert extended in after
@@ -176,6 +176,7 @@ def test_the_researcher_sweeps_judges_and_gets_a_table(tmp_path, monkeypatch):
     assert behind in exported
     assert behind in scored
     assert "-0.1636" in frame
+    assert re.search(r"\n2 +first +0\.4595", own)
 
 
 def test_a_notebook_runs_a_benchmark_and_another_dagster_project_takes_its_tables(tmp_path):
