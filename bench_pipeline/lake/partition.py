@@ -205,7 +205,7 @@ class Partition:
             empty = declared.conform(declared.schema.empty_table(), columns)
             return pa.concat_tables([empty, *self.blocks(table, columns, system)])
         with self._open_current(table) as file:
-            return declared.conform(file.read(columns), columns)
+            return declared.conform(file.read(columns, use_threads=_is_long(file)), columns)
 
     def read_topics(
         self, table: str, topics: Sequence[str], columns: Sequence[str] | None = None
@@ -245,7 +245,7 @@ class Partition:
             names = [system] if system else sorted(groups, key=lambda n: order.get(n, len(order)))
             for name in names:
                 for numbers in row_groups.in_blocks(file, groups.get(name, []), BLOCK_ROWS):
-                    block = file.read_row_groups(numbers, wanted)
+                    block = file.read_row_groups(numbers, wanted, use_threads=_is_long(file))
                     if not pc.all(own := pc.equal(block["system"], name)).as_py():
                         block = block.filter(own)
                     yield declared.conform(block, columns)
@@ -281,7 +281,9 @@ class Partition:
         with (
             self._refusing_unreadable(table),
             pa.OSFile(self.file_name(table.name)) as source,
-            pq.ParquetFile(source, page_checksum_verification=True, read_dictionary=coded) as file,
+            pq.ParquetFile(
+                source, page_checksum_verification=True, read_dictionary=coded, pre_buffer=False
+            ) as file,
         ):
             known = self._records.get(stage)
             if known and known.fingerprint != self._record_of(file, table).fingerprint:
@@ -306,6 +308,11 @@ class Partition:
             stage,
             condition,
         )
+
+
+def _is_long(file: pq.ParquetFile) -> bool:
+    """Handing a short table's columns to threads takes longer than reading them."""
+    return bool(file.metadata.num_rows > BLOCK_ROWS // 20)
 
 
 def _version_of(path: str) -> tuple[int, ...]:

@@ -30,7 +30,6 @@ _SELDOM_REPEATED = {*PAPER_SCHEMA.names, "gold_id"}
 _EVERY_HIT = {"hits", "resolved_hits", "ranked_hits", "pool"}
 # One topic's page reads a whole row group of these, titles and all, for each system.
 _SMALLER_GROUPS = {"pool": BLOCK_ROWS // 4, "gold_status": BLOCK_ROWS // 20}
-_BUFFER_BYTES = 1 << 22
 
 
 class _HashedFile(io.BufferedWriter):
@@ -50,7 +49,8 @@ class _Draft:
         self.draft = draft_of(path)
         self.file = _HashedFile(self.draft)
         # Each call into Python waits for its lock, which the threads that make the rows hold.
-        self.buffer = pa.BufferedOutputStream(pa.PythonFile(self.file, "w"), _BUFFER_BYTES)
+        buffer_bytes = 1 << 22 if table.name in _EVERY_HIT else 1 << 17
+        self.buffer = pa.BufferedOutputStream(pa.PythonFile(self.file, "w"), buffer_bytes)
         self.parquet = pq.ParquetWriter(
             self.buffer,
             table.schema,
