@@ -33,7 +33,6 @@ from bench_pipeline.identity.dates import Cutoff
 from bench_pipeline.identity.gold import merge_gold_rows
 from bench_pipeline.identity.identifiers import Kind, implied_by_doi
 from bench_pipeline.identity.plain_dois import stands_alone
-from bench_pipeline.scoring.merged_runs import merged_run_warnings
 from bench_pipeline.scoring.rankings.cleaning import (
     cleaning_counts,
     false_id_counts,
@@ -165,10 +164,7 @@ def _read_run(request: ScoreRequest, system: str) -> RunFile:
         files = [read_records(path, "run", None, request.encoding, columns) for path in paths]
     if not any(len(records) or records.topics for records in files):
         raise InputError(f"{request.run_name(system)} has no hits. Check that it is complete.")
-    run = run_of_batches(files, request.ids, order)
-    tables = {records.path: records.table for records in files}
-    run.warnings += merged_run_warnings(tables, "name each file in place of their folder")
-    return run
+    return run_of_batches(files, request.ids, order)
 
 
 def _name_the_only_topic(gold: Gold, run: RunFile, request: ScoreRequest) -> None:

@@ -5,14 +5,16 @@ from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from bench_pipeline.arrays import count_within, numbered
 from bench_pipeline.errors import InputError
 from bench_pipeline.formats.records import Records
 from bench_pipeline.formats.run import RunFile, run_of
 from bench_pipeline.formats.tables.cell_values import numbers
-from bench_pipeline.identity.identifiers import Kind
+from bench_pipeline.identity.identifiers import KINDS, Kind
 from bench_pipeline.scoring.measures.conventions import Order
+from bench_pipeline.wording import Serious
 
 
 def run_of_batches(
@@ -35,7 +37,13 @@ def run_of_batches(
     hits = hits.take(rows).set_column(1, "rank", pa.array(count_within(topic[rows])))
     lengths = dict(zip(names.to_pylist(), np.bincount(topic).tolist(), strict=True))
     lengths |= {name: 0 for _, run in batches for name in run.lengths if name not in lengths}
-    return RunFile(hits, lengths, warnings + _copies(runs))
+    # A database's export names no topic or has no ranks, and may overlap another in any order.
+    rankings = {
+        records.path: run.hits
+        for records, run in filled
+        if "topic" in records and ("score" in records or "rank" in records)
+    }
+    return RunFile(hits, lengths, _rival_rankings(rankings) + warnings + _copies(runs))
 
 
 def _first_rank(records: Records) -> float:
@@ -63,3 +71,45 @@ def _copies(runs: dict[Path, RunFile]) -> list[str]:
                 f"{path} holds the same records as {first.name}. Check that no batch is missing."
             )
     return warnings
+
+
+def _rival_rankings(rankings: dict[Path, pa.Table]) -> list[str]:
+    """Where the batches of one run overlap, the papers have the same scores and the same order."""
+    if len(rankings) < 2:
+        return []
+    shared = _in_two_files(list(rankings.values()))
+    one, other, rank = (np.asarray(shared[n]) for n in ("file_first", "file_last", "rank_min_last"))
+    topic, _ = numbered(shared["topic"])
+    rescored = pc.not_equal(shared["score_max_first"], shared["score_max_last"]).fill_null(False)
+    same_lists = (np.diff([one, other, topic]) == 0).all(axis=0)
+    swapped = np.flatnonzero(same_lists & (np.diff(rank) < 0))
+    paths = list(rankings)
+    return [
+        Serious(
+            f"{paths[one[row]]} and {paths[other[row]].name} were merged as batches of one run, "
+            "but they rank the same papers differently. If they are different systems, give each "
+            "file as a system of its own."
+        )
+        for row in np.union1d(np.flatnonzero(np.asarray(rescored)), swapped)[:1]
+    ]
+
+
+def _in_two_files(files: list[pa.Table]) -> pa.Table:
+    """Each such paper's best place in the first and the last file, in the order of the first."""
+    hits = pa.concat_tables(
+        one.select(["topic", "rank", "score"])
+        .append_column("paper", pc.coalesce(*(one[kind] for kind in KINDS)))
+        .append_column("file", pa.repeat(number, len(one)))
+        for number, one in enumerate(files)
+    )
+    ends = [(name, end) for name in ("file", "rank_min", "score_max") for end in ("first", "last")]
+    return (
+        hits.filter(pc.field("topic").is_valid() & pc.field("paper").is_valid())
+        .group_by(["file", "topic", "paper"])
+        .aggregate([("rank", "min"), ("score", "max")])
+        .sort_by("file")
+        .group_by(["topic", "paper"], use_threads=False)
+        .aggregate(ends)
+        .filter(pc.field("file_first") != pc.field("file_last"))
+        .sort_by([(n, "ascending") for n in ("file_first", "file_last", "topic", "rank_min_first")])
+    )

@@ -16,7 +16,6 @@ from bench_pipeline.formats.files import files_in
 from bench_pipeline.formats.gold import inspect_gold
 from bench_pipeline.formats.read_options import ReadOptions
 from bench_pipeline.identity.columns import BYLINE_COLUMNS, PAPER_SCHEMA, table_to_papers
-from bench_pipeline.scoring.merged_runs import merged_run_warnings
 from bench_pipeline.scoring.rankings.lists import UNNAMED_TOPIC, QueryId, Topics, bind_lists
 from bench_pipeline.sources import direct, local_paths
 from bench_pipeline.systems.base import EmbeddedSystem
@@ -67,9 +66,7 @@ class File(EmbeddedSystem):
             for path in files_in(paths, "run")
         ]
         run = run_of_batches(files, ids)
-        tables = {records.path: records.table for records in files}
-        merged = merged_run_warnings(tables, "give each its own entry in systems.yaml")
-        for warning in (*merged, *run.warnings):
+        for warning in run.warnings:
             self.warn(warning)
         lists = bind_lists(
             listing(list(map(str, paths))), run.lengths, self._topics(queries, run.lengths)

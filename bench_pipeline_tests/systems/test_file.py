@@ -172,8 +172,30 @@ def test_the_runs_of_two_systems_are_told_from_batches(tmp_path, second, warns):
     write(tmp_path, {"runs/x.txt": trec(("q1", "ab")), "runs/y.txt": trec(("q1", second))})
     replayed = warnings_of(replay(tmp_path, None, name="runs"), "hits")
     scored = " ".join(score({"q1": ["a"]}, tmp_path / "data/runs").warnings)
-    assert ("give each its own entry" in replayed) == warns
+    assert ("a system of its own" in replayed) == warns
     assert ("x.txt and y.txt were merged" in scored) == warns
+
+
+@pytest.mark.parametrize(
+    ("header", "first", "second", "warns"),
+    [
+        ("topic,pmid,rank", "q1,7,1 q1,8,2", "q1,8,1 q1,7,2", True),
+        ("topic,pmid,score", "q1,7,0.5", "q1,7,0.4", True),
+        # Batches that overlap, each numbered from 1.
+        ("topic,pmid,rank", "q1,6,1 q1,7,2 q1,8,3", "q1,7,1 q1,8,2 q1,9,3", False),
+        ("topic,pmid,rank", "q1,7,1 q1,8,2 q2,8,1", "q1,8,1 q2,8,1", False),
+        # A batch with a repeat, saved twice.
+        ("topic,pmid,score", "q1,7,2 q1,7,1", "q1,7,2.0 q1,7,1.0", False),
+        # A database's exports, sorted in two ways.
+        ("pmid,rank", "7,1 8,2", "8,1 7,2", False),
+        ("topic,pmid", "q1,7 q1,8", "q1,8 q1,7", False),
+    ],
+)
+def test_tables_of_two_systems_are_told_from_an_export(tmp_path, header, first, second, warns):
+    files = {"runs/x.csv": first, "runs/y.csv": second}
+    write(tmp_path, {name: "\n".join([header, *rows.split()]) for name, rows in files.items()})
+    scored = " ".join(score({"q1": ["pmid:7"]}, tmp_path / "data/runs").warnings)
+    assert ("were merged as batches" in scored) == warns
 
 
 def test_batches_with_and_without_topics_are_refused(tmp_path):
