@@ -14,6 +14,7 @@ from bench_pipeline.report.tables.grid import Grid
 from bench_pipeline.scoring.measures.names import parse_measure
 from bench_pipeline.scoring.measures.parameters import PARAMETERS
 from bench_pipeline.scoring.series import ALL, EXTENDED
+from bench_pipeline.wording import counted
 
 MOST_TOPICS_TABLED = 60
 _MOST_ROWS_UNFOLDED = 30
@@ -41,9 +42,7 @@ def results(run: StoredRun) -> Iterator[Block]:
         note = Paragraph(
             "Others measured these, in their own settings. They are not from this run."
         )
-        yield Aside(
-            "Published figures, for context", [note, *map(published_grid, run.spec.published)]
-        )
+        yield Aside("Published figures, for context", [note, *published_grids(run)])
 
 
 def breakdowns(run: StoredRun) -> Iterator[Block]:
@@ -106,7 +105,25 @@ def _definitions(run: StoredRun) -> Iterator[str]:
         yield "Fully indexed topics only: just the topics of which the system holds all the gold."
 
 
-def published_grid(source: Published) -> Grid:
+def published_grids(run: StoredRun) -> list[Grid]:
+    return [_published_grid(source, _chosen_topics(run)) for source in run.spec.published]
+
+
+def _chosen_topics(run: StoredRun) -> str | None:
+    """A note, if the run may have fewer topics than others measured."""
+    topics, sample = counted(len(run.topics), "topic"), run.spec.sample
+    if sample and (sample.skip or sample.topics <= len(run.topics)):
+        return f"This run is a sample of {topics}, so do not compare it with figures for all."
+    # The public copy's own spec may withhold the list.
+    if run.records["gold"].spec.get("topics"):
+        return (
+            f"This run has only the {topics} that its spec lists. Compare it only with figures "
+            "for the same topics."
+        )
+    return None
+
+
+def _published_grid(source: Published, chosen_topics: str | None) -> Grid:
     values: dict[tuple[str, str], dict[str, str]] = defaultdict(dict)
     # No more digits than were published.
     decimals = max((len(f"{one.value:g}".partition(".")[2]) for one in source.figures), default=0)
@@ -121,4 +138,6 @@ def published_grid(source: Published) -> Grid:
     measures = list(dict.fromkeys(measure for row in values.values() for measure in row))
     rows = [[*key[:labels], *(row.get(m, "") for m in measures)] for key, row in values.items()]
     header = [*["system", "over"][:labels], *measures]
-    return Grid(source.source, header, rows, [source.note] if source.note else [], labels)
+    has_means = any(not figure.group.startswith("topic=") for figure in source.figures)
+    notes = [note for note in (source.note, chosen_topics if has_means else None) if note]
+    return Grid(source.source, header, rows, notes, labels)

@@ -13,7 +13,7 @@ import pyarrow.compute as pc
 
 from bench_pipeline.config.project import STARTERS, Project
 from bench_pipeline.report.judging.terminal import judging_as_dict, judging_text
-from bench_pipeline.report.sections.results import published_grid
+from bench_pipeline.report.sections.results import published_grids
 from bench_pipeline.report.stored_run import StoredRun
 from bench_pipeline.report.tables.grid import paragraph, to_terminal
 from bench_pipeline.report.tables.scores import results_grid
@@ -56,7 +56,7 @@ def run_text(run: StoredRun, per_topic: bool, began: datetime | None = None) -> 
         judging_text(run),
         *(
             f"Published by others, not from this run:\n{to_terminal(grid)}"
-            for grid in map(published_grid, run.spec.published)
+            for grid in published_grids(run)
         ),
         versions_text(run) or databases_text(run),
         _readings(run),
