@@ -79,6 +79,11 @@ def withheld(run: PublicRun) -> list[str]:
         items.append(f"The request templates and options of {', '.join(own)}.")
     if run.records["gold_status"].spec.get("notes"):
         items.append("Your notes on gold papers.")
+    if len(run.table("judgments")):
+        items.append(
+            "The added judgments, so the figures on the basis `extended` cannot be checked from "
+            "these files."
+        )
     if not run.shows_gold:
         reason = "the spec says `redistribute: false`"
         if run.closed_sources:

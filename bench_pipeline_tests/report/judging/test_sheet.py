@@ -155,3 +155,11 @@ def test_papers_with_nothing_to_read_are_counted_until_a_corpus_has_them(two):
     two.write("corpus.csv", "doc_id,title", "D1,One", "D2,Two")
     two.configure(corpus={"path": "corpus.csv"})
     assert "no title or abstract" not in two.command("judge")
+
+
+def test_an_export_names_the_judgments_as_withheld(two):
+    two.run()
+    assert "added judgments" not in two.command("export")
+    two.write("judged.csv", "topic,pmid,grade", "t1,12,1")
+    two.run()
+    assert "The added judgments" in two.command("export").partition("Withheld:")[2]
