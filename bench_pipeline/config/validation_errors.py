@@ -86,13 +86,19 @@ def _problem(error: ErrorDetails, name: str, model: type[BaseModel], keys: list[
     if error["type"] == "too_short":
         fewest, length = error["ctx"]["min_length"], error["ctx"]["actual_length"]
         return f"`{name}` must list at least {fewest}; got {length}."
+    return wrong_value(error, name)
+
+
+def wrong_value(error: ErrorDetails, name: str = "") -> str:
+    """Give no `name` where the words before it have named the setting."""
     if not (expected := _expected(error)):
-        message = error["msg"].removeprefix("Value error, ")
+        message = error["msg"].removeprefix("Value error, ").removesuffix(".")
         return f"`{name}`: {message}." if name else f"{message}."
     value = error["input"]
     # Longer text could be a key.
     is_quoted = isinstance(value, str) and len(value) <= _LONGEST_QUOTED
-    return f"`{name}` must be {expected}; got {repr(value) if is_quoted else _described(value)}."
+    subject = f"`{name}`" if name else "it"
+    return f"{subject} must be {expected}; got {repr(value) if is_quoted else _described(value)}."
 
 
 def _wrong_form(errors: list[ErrorDetails], name: str, known: list[str]) -> str:
