@@ -13,7 +13,11 @@ from bench_pipeline.report.page import csv_files
 from bench_pipeline.report.sections.provenance import command_of, credits_of
 from bench_pipeline.report.stage import Content, report_files
 from bench_pipeline.report.tables.grid import escape_markdown, to_latex
-from bench_pipeline.report.tables.scores import comparisons_grid, results_grid, tag_comparisons_grid
+from bench_pipeline.report.tables.scores import (
+    comparisons_grid,
+    grids_by_basis,
+    tag_comparisons_grid,
+)
 from bench_pipeline.report.tables.significance import with_significance
 from bench_pipeline.report.tables.sweeps import sweep_grids
 from bench_pipeline.scoring.measures.names import parse_measure
@@ -98,15 +102,14 @@ def withheld(run: PublicRun) -> list[str]:
 
 
 def _latex(run: PublicRun) -> str:
-    bases = dict.fromkeys(row["basis"] for row in run.scores.results)
     pairs = {ALL: run.scores.comparisons, EXTENDED: run.rows("extended_comparisons")}
     grids = [
-        with_significance(results_grid(run.scores, basis), run.scores, pairs.get(basis, []))
-        for basis in bases
+        with_significance(grid, run.scores, pairs.get(basis, []))
+        for basis, grid in grids_by_basis(run.scores).items()
     ]
     grids += [comparisons_grid(run.scores), extended_differences(run)]
     grids += [tag_comparisons_grid(run.scores), *sweep_grids(run.scores.sweeps, run.names)]
-    return "\n".join(to_latex(grid) for grid in grids if grid.rows)
+    return "\n".join(to_latex(grid, run.benchmark) for grid in grids if grid.rows)
 
 
 def _licences(run: PublicRun) -> str:

@@ -64,7 +64,9 @@ def to_markdown(grid: Grid) -> str:
     return "\n\n".join([*title, table, *map(escape_markdown, grid.notes)]) + "\n"
 
 
-def to_latex(grid: Grid) -> str:
+def to_latex(grid: Grid, benchmark: str = "") -> str:
+    """The label has the `benchmark`, since a paper may hold the tables of several."""
+    label = "-".join(re.findall("[a-z0-9]+", f"{benchmark} {grid.title}".lower()))
     cells = _marked(grid, escape_latex, r"\textbf{%s}", r"\textsuperscript{%s}")
     header, *body = (" & ".join(row) + r" \\" for row in cells)
     caption = " ".join([grid.title.rstrip(".") + ".", *grid.notes])
@@ -74,6 +76,7 @@ def to_latex(grid: Grid) -> str:
         r"\begin{table}",
         r"\centering",
         rf"\caption{{{escape_latex(caption)}}}",
+        rf"\label{{tab:{label}}}",
         rf"\begin{{tabular}}{{{alignment}}}",
         *[r"\toprule", header, r"\midrule", *body, r"\bottomrule"],
         r"\end{tabular}",

@@ -34,15 +34,21 @@ _MODEL_LABELS = "A model's labels count here, uncorrected. They support no lead.
 _INCOMPLETE = "(incomplete): topics with a failed request are left out."
 
 
-def score_grids(scores: Scores, per_topic: bool = False) -> list[Grid]:
-    """Every table that has something to say."""
+def grids_by_basis(scores: Scores) -> dict[str, Grid]:
+    """The means on each basis that has something to say. The last notes why the others do not."""
     left_out = {basis: _nothing_new(scores, basis) for basis in _distinct(scores.results, "basis")}
     bases = [basis for basis, why in left_out.items() if not why]
     if has_only_judgments(scores):
         bases, left_out = [EXTENDED], {}
     grids = [results_grid(scores, basis) for basis in bases]
     grids[-1] = replace(grids[-1], notes=[*grids[-1].notes, *filter(None, left_out.values())])
-    grids += [cuts_grid(scores, basis) for basis in bases]
+    return dict(zip(bases, grids, strict=True))
+
+
+def score_grids(scores: Scores, per_topic: bool = False) -> list[Grid]:
+    """Every table that has something to say."""
+    bases = grids_by_basis(scores)
+    grids = [*bases.values(), *(cuts_grid(scores, basis) for basis in bases)]
     # On one topic a difference says no more than the two values.
     if any(pair["topics"] > 1 for pair in scores.comparisons):
         grids += [comparisons_grid(scores), tag_comparisons_grid(scores)]
@@ -83,6 +89,8 @@ def _nothing_new(scores: Scores, basis: str) -> str | None:
     if figures(basis) <= figures(ALL):
         systems = _distinct([row for row in scores.results if row["basis"] == basis], "system")
         return f"On the basis `{basis}`, the figures of {listing(systems)} are those on all gold."
+    if basis == "fully_indexed" and figures(basis) == figures("indexed"):
+        return f"On the basis `{basis}`, the figures are those on `indexed`."
     return None
 
 
