@@ -105,11 +105,13 @@ def _next_steps(
     project: Project, request: InitRequest, gold: Gold | None, has_queries: bool
 ) -> Iterator[str]:
     asks = bool(request.queries or request.strategies)
-    if gold and not request.options.ids and bare_numbers(gold.judgments):
+    may_be_pmids = gold and not request.options.ids and bare_numbers(gold.judgments)
+    if may_be_pmids:
         yield "Bare numbers were read as document ids. For PMIDs, set `ids: pmid` in it."
     if gold and not request.has_only_sets and _has_only_document_ids(gold):
+        subject = "If they are not PMIDs, the gold" if may_be_pmids else "The gold"
         yield (
-            "The gold has only document ids, which pubmed and europe-pmc cannot return. Under "
+            f"{subject} has only document ids, which pubmed and europe-pmc cannot return. Under "
             "`systems`, put your own runs or engines from data/systems.yaml, or bm25 with a "
             "`corpus`."
         )

@@ -117,9 +117,12 @@ def judge(
     if bare := sum(
         not (item.title or item.abstract or item.paper.url) for item in items if item.paper.doc_id
     ):
+        remedy = "Name the collection in the spec, as in `corpus: {path: corpus.jsonl}`."
+        if spec.corpus:
+            remedy = "Check that the spec's `corpus` has the same ids."
         warnings.append(
             f"There is no title or abstract to read for {counted(bare, 'paper')}, only a document "
-            "id. Name the collection in the spec, as in `corpus: {path: corpus.jsonl}`."
+            f"id. {remedy}"
         )
     if sheet:
         write_sheets(sheet, judging_sheet(spec, items, assessor))

@@ -61,9 +61,11 @@ def test_init_points_out_what_is_still_to_do(tmp_path):
     assert cells(inputs(tmp_path).topics, "topic") == ["01", "02"]
 
 
-@pytest.mark.parametrize(("paper", "told"), [("D1", True), ("PMID:1", False)])
+@pytest.mark.parametrize(("paper", "told"), [("D1", True), ("7", True), ("PMID:1", False)])
 def test_init_says_when_the_default_systems_cannot_find_the_gold(tmp_path, paper, told):
-    assert ("only document ids" in init(tmp_path, f"401 0 {paper} 1\n")) == told
+    said = init(tmp_path, f"401 0 {paper} 1\n")
+    assert ("only document ids" in said) == told
+    assert ("If they are not PMIDs" in said) == (paper == "7")
 
 
 @pytest.mark.parametrize("suffix", ["yaml", "yml"])

@@ -155,6 +155,8 @@ def test_papers_with_nothing_to_read_are_counted_until_a_corpus_has_them(two):
     two.write("corpus.csv", "doc_id,title", "D1,One", "D2,Two")
     two.configure(corpus={"path": "corpus.csv"})
     assert "no title or abstract" not in two.command("judge")
+    two.write("corpus.csv", "doc_id,title", "D1,One")
+    assert "`corpus` has the same ids" in two.command("judge")
 
 
 def test_an_export_names_the_judgments_as_withheld(two):
