@@ -1,4 +1,5 @@
 import random
+import re
 import shlex
 import statistics
 
@@ -21,6 +22,7 @@ from bench_pipeline_tests.report.runs import (
     write_rows,
 )
 from bench_pipeline_tests.stand_ins import Engine, Reply, made_up
+from bench_pipeline_tests.two_files import TwoFiles
 
 TREC_EVAL_NAMES = {
     "R@10": "recall_10",
@@ -231,3 +233,20 @@ def test_a_run_with_little_to_show_is_still_reported(tmp_path, settings, spec, s
     system = {"kind": "file", "path": "a.csv", **settings}
     run = finished(tmp_path, [{"topic": "t", "pmid": 1}], services={"a": system}, **spec)
     assert said in texts_in(exported(run, tmp_path / "out"))["report.html"]
+
+
+@pytest.mark.parametrize(
+    ("held", "labels", "note"),
+    [
+        ([11, 21], ["all-gold"], "are those on all gold"),
+        ([11], ["all-gold", "indexed-gold-only"], "are those on `indexed`"),
+    ],
+)
+def test_latex_has_one_labelled_table_for_bases_that_agree(tmp_path, held, labels, note):
+    two = TwoFiles(tmp_path)
+    two.write("corpus.csv", "doc_id,pmid,title", *(f"d{n},{n},Ask" for n in held))
+    two.configure(systems=["bm25"], corpus={"path": "corpus.csv"})
+    text = texts_in(exported(two.run(), tmp_path / "out"))["results.tex"]
+    assert re.findall(r"\\label\{tab:two-(.*)\}", text) == labels
+    assert text.count(r"\begin{table}") == len(labels)
+    assert note in text
