@@ -134,6 +134,24 @@ def test_a_broken_rival_lets_the_fix_pass_and_hands_it_its_floors(study):
     assert gate(study, "engine", systems=["unfixed"]).passed
 
 
+@pytest.mark.parametrize(
+    ("against", "systems", "own"),
+    [
+        ("engine", ["new", "engine"], {}),
+        ("engine@{}", ["new"], {}),
+        ("engine", ["new"], {"new": {"R@2": 0.1}}),
+    ],
+)
+def test_the_floors_of_the_reference_hold_however_it_is_named(study, against, systems, own):
+    write_systems(study.root, {"engine": study.engine, "new": study.engine.settings(revision="1")})
+    study.configure(floors={"engine": {"RR": 0.9}} | own)
+    study.chain(days_ago(1), until="metrics")
+    study.rank([1, 2, 3], at=2)
+    verdict = gate(study, against.format(days_ago(1)), margin=1, systems=systems)
+    assert "new: floor of RR" in failed(verdict)
+    assert "engine: floors" not in [case.name for case in verdict.cases]
+
+
 def test_a_drop_is_put_down_to_coverage_or_ranking(study):
     study.configure(measures=["RR"])
     study.chain(days_ago(1), until="metrics")

@@ -1,6 +1,6 @@
 """Whether systems that were just asked may go out: their floors, and no drop from a reference."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
@@ -60,13 +60,13 @@ def add_cases(
 ) -> None:
     """Add a case for each floor, each check of the replies, and each system and measure.
 
-    `replaced` was asked only as the reference. Its floors pass to the systems that have none, and
-    do not fail for its own scores, or the gate would stop the change that fixes them.
+    `replaced` was asked only as the reference. Its floors do not fail for its own scores, or the
+    gate would stop the change that fixes them.
     """
     record = partition.record("metrics")
     spec = spec_of(record)
-    floors = dict.fromkeys(references, spec.floors[replaced]) if replaced in spec.floors else {}
-    verdict.cases += _floor_cases(partition, floors | spec.floors, replaced)
+    floors = _with_inherited(spec.floors, references, record.systems)
+    verdict.cases += _floor_cases(partition, floors, replaced)
     for check in REPLY_CHECKS:
         result = check.evaluate(partition)
         verdict.cases.append(Case(check.name, "passed" if result.passed else "failed", result.text))
@@ -95,6 +95,18 @@ def add_cases(
             f"{MIN_TOPICS_FOR_LEAD}. So a mean fails if it is worse by more than {allowed}, which "
             "may be chance, and a smaller drop passes. --margin sets that bound."
         )
+
+
+def _with_inherited(
+    floors: dict[str, dict[str, float]], references: dict[str, Reference], asked: Collection[str]
+) -> dict[str, dict[str, float]]:
+    """A system is held to its reference's floor on each measure where it has none of its own."""
+    handed_on = {one.system for one in references.values()}.difference(asked)
+    held = {name: own for name, own in floors.items() if name not in handed_on}
+    for name, reference in references.items():
+        both = [*floors.get(reference.system, {}).items(), *floors.get(name, {}).items()]
+        held[name] = {str(parse_measure(measure)): floor for measure, floor in both}
+    return held
 
 
 def _floor_cases(
