@@ -45,6 +45,7 @@ def run_gate(
     """Fill in the verdict, and give the partition that holds the gate's own tables."""
     name = verdict.benchmark
     check_spec(project, name)
+    verdict.notes += project.unread_spec_warnings(name)
     if not project.benchmark(name).has_gold:
         raise InputError(
             f"{name} has no gold, and the gate does not use judgments. To make them the gold, "

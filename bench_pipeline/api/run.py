@@ -118,9 +118,8 @@ def prepare(
 ) -> Partition:
     """Choose the partition, and refuse all that can be refused before anything is sent."""
     check_spec(project, benchmark)
-    for path in project.unread_specs(benchmark):
-        read = project.spec_paths()[benchmark].name
-        _log.warning(f"{path} is not read, because {read} has its name. Rename or remove one.")
+    for warning in project.unread_spec_warnings(benchmark):
+        _log.warning(warning)
     lake = lake_of(project)
     run_date, resumed = date_to_run(project, lake, benchmark, day)
     partition = lake.partition(benchmark, run_date)

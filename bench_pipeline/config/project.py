@@ -74,9 +74,13 @@ class Project:
             for path in _specs_in(folder)
         }
 
-    def unread_specs(self, name: str) -> list[Path]:
+    def unread_spec_warnings(self, name: str) -> list[str]:
         """Such as x.yaml beside x.yml, of which only one can be the benchmark."""
-        return [path for path in _specs_in(self.specs) if path.stem == name][:-1]
+        paths = [path for path in _specs_in(self.specs) if path.stem == name]
+        return [
+            f"{path} is not read, because {paths[-1].name} has its name. Rename or remove one."
+            for path in paths[:-1]
+        ]
 
     def benchmark(self, name: str) -> Benchmark:
         if name not in self._benchmarks:

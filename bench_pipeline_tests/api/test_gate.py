@@ -152,6 +152,13 @@ def test_the_floors_of_the_reference_hold_however_it_is_named(study, against, sy
     assert "engine: floors" not in [case.name for case in verdict.cases]
 
 
+def test_the_verdict_names_a_spec_that_is_not_read(study):
+    study.configure(floors={"engine": {"RR": 0.5}})
+    spec = study.project.spec_paths()[NAME]
+    spec.with_suffix(".yml").write_bytes(spec.read_bytes())
+    assert f"{NAME}.yaml is not read, because {NAME}.yml" in gate(study).notes[0]
+
+
 def test_a_drop_is_put_down_to_coverage_or_ranking(study):
     study.configure(measures=["RR"])
     study.chain(days_ago(1), until="metrics")
