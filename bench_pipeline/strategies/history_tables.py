@@ -3,7 +3,7 @@
 import csv
 import re
 
-from bench_pipeline.strategies.syntaxes import PUBMED_TAG, is_ovid
+from bench_pipeline.strategies.syntaxes import LINE_RANGE, PUBMED_TAG, is_ovid
 
 _NUMBER = r"#?\d{1,4}\.?"
 _COUNT = r"\d[\d,. ]*"
@@ -14,8 +14,19 @@ _QUOTED_CELL = re.compile(r'"((?:[^"]|"")*)"')
 def table_rows(text: str) -> list[str]:
     """Text that is no table comes back as its own rows."""
     rows = [row.strip() for row in _MARKED_CELLS.sub(r"\1 \2", text).splitlines()]
-    rows = list(filter(None, rows))
+    rows = _without_leading_counts(list(filter(None, rows)))
     return _from_single_cells(rows) or _from_csv(rows) or list(map(_from_tabs, rows))
+
+
+def _without_leading_counts(rows: list[str]) -> list[str]:
+    """Some tables have the count before the search, where it would be read as a word."""
+    for mark in "\t,;":
+        lines = [row for row in rows if re.match(rf"{_NUMBER}{mark}", row)]
+        count = rf'"{_COUNT}"|\d[\d. ]*' if mark == "," else _COUNT
+        counted = re.compile(rf"^({_NUMBER}{mark})(?:{count}){mark}(?!{_COUNT}(?:{mark}|$))")
+        if len(lines) > 1 and all(map(counted.match, lines)):
+            return [counted.sub(r"\1", row) for row in rows]
+    return rows
 
 
 def _from_single_cells(rows: list[str]) -> list[str]:
@@ -38,16 +49,20 @@ def _from_csv(rows: list[str]) -> list[str]:
     for mark in ",;":
         numbered = [bool(re.match(rf"{_NUMBER}{mark}", row)) for row in rows if row.strip(mark)]
         if sum(numbered) > 1 and numbered == sorted(numbered):
-            cells = (next(csv.reader([row], delimiter=mark)) for row in rows if row.strip(mark))
+            cells = [next(csv.reader([row], delimiter=mark)) for row in rows if row.strip(mark)]
+            width = min(map(len, cells[numbered.index(True) :]))
             return [
-                _csv_line(row, mark) if is_line else " ".join(row).strip()
+                _csv_line(row, mark, width) if is_line else " ".join(row).strip()
                 for row, is_line in zip(cells, numbered, strict=True)
             ]
     return []
 
 
-def _csv_line(cells: list[str], mark: str) -> str:
+def _csv_line(cells: list[str], mark: str, width: int) -> str:
     """A cell that is not the count may be the rest of a search whose comma was not quoted."""
+    if re.fullmatch(LINE_RANGE, cells[1], re.IGNORECASE):
+        # Only the width of the other rows tells the 2 of `or/1,2` from a count.
+        return f"{cells[0]}\t{mark.join(cells[1 : 2 + len(cells) - width]).rstrip(mark)}"
     if cells[2:] and not re.fullmatch(f"{_COUNT}|", cells[2]):
         return f"{cells[0]}\t{mark.join(cells[1:])}"
     return f"{cells[0]}\t{cells[1]}"

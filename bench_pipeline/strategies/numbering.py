@@ -31,6 +31,7 @@ _SYNTAX = re.compile(r"\b(?:AND|OR|NOT)\b|\w[*$]|#\d|^\(|^\"")
 _WRAPPED_COUNT = re.compile(rf"\({_NUMBER}\)")
 _HEADING = re.compile(
     r"(?i)(?:appendix \w+[.:]? )?(?:medline|pubmed)(?:[ (),]+(?:via|ovid\w*|search|strategy))*\)?"
+    r"|search(?:es| strategy| history| terms)"
 )
 _STRAIGHT = str.maketrans(
     dict.fromkeys("“”„«»", '"')

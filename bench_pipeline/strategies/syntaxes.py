@@ -45,7 +45,9 @@ _OTHERS = {
     "Scopus": r"\bTITLE-ABS(?:-KEY)?\s*\(",
     "Web of Science": r"\b(?:TS|TI|AB)\s?=\s?[(\"\w]",
     "Ovid PsycINFO": r"(?i:^\W{0,9}database:?\s*(?:APA )?PsycINFO)",
-    "another of Ovid's databases": r"(?i:^(?!.*medline)[a-z][^<>]{2,120}<[^<>]*\d{4}[^<>]*>\s*$)",
+    # MEDLINE's long name may be wrapped, which leaves only its first year to know it by.
+    "another of Ovid's databases": r"(?i:^(?!.*(?:medline|<1946 ))"
+    r"[a-z][^<>]{2,120}<[^<>]*\d{4}[^<>]*>\s*$)",
 }
 
 
