@@ -67,6 +67,8 @@ def _tagged(words: str, tag: str, changes: tuple[Change, ...]) -> Term:
                 f"`{words}` is not a year, a month or a day. Write it as 2018, 201802 or 20180214."
             )
         return Term(f'"{"/".join(filter(None, day.groups()))}"[{tag}]', changes)
+    if tag == _SAME["sh"] and _is_publication_type(words):
+        tag, changes = "pt", (Change("wider", NARROWER_TYPES),)
     if tag == "sh":
         words, merged = subheading(words)
         changes += merged
@@ -74,6 +76,11 @@ def _tagged(words: str, tag: str, changes: tuple[Change, ...]) -> Term:
     # Without quotes, [all] maps a word to MeSH.
     is_bare = re.fullmatch(r"[\w*]+", text) and tag != "all" and not _is_operator(text)
     return Term(f"{text}[{tag}]" if is_bare else f'"{text}"[{tag}]', changes + of_wildcards)
+
+
+def _is_publication_type(name: str) -> bool:
+    """Ovid takes one as a heading. PubMed has it only under [pt]."""
+    return bool(re.fullmatch(PUBLICATION_TYPES, name.lower()))
 
 
 def _is_operator(word: str) -> bool:
@@ -108,8 +115,7 @@ def heading(words: str, codes: Sequence[str]) -> Node:
     explodes, is_major, name = parts.groups()
     if not name or has_wildcard(name):
         raise Unreadable(f"`{words}/` is not a MeSH heading. Write it in full, with no wildcard.")
-    if not codes and re.fullmatch(PUBLICATION_TYPES, name.lower()):
-        # Ovid takes a publication type as a heading. PubMed has it only under [pt].
+    if not codes and _is_publication_type(name):
         return Term(f'"{name}"[pt]', () if explodes else (Change("wider", NARROWER_TYPES),))
     tag = ("majr" if is_major else "mh") + ("" if explodes else ":noexp")
     if not codes:
