@@ -34,7 +34,7 @@ def usage_grid(
     ]
     notes = [_NOTE, *queueing_notes(usages)]
     if any(DASH in row for row in rows):
-        notes.append(f"{DASH} no search of that system was answered over the network.")
+        notes.append(f"{DASH} no scored search of that system was answered over the network.")
     if now:
         header.append("oldest reply")
         for row, usage in zip(rows, usages, strict=True):
