@@ -66,6 +66,8 @@ class Partition:
         self.lake, self.benchmark, self.run_date = lake, benchmark, run_date
         self.graph = lake.graph
         self._records: dict[str, StageRecord] = {}
+        self._inputs_checked: set[str] = set()
+        self._parsed: dict[str, tuple[bytes, StageRecord]] = {}
         self._footers: dict[str, tuple[tuple[int, ...], StageRecord]] = {}
 
     def __str__(self) -> str:
@@ -108,6 +110,7 @@ class Partition:
     def clear_cache(self) -> None:
         """Look at the files afresh from now on."""
         self._records.clear()
+        self._inputs_checked.clear()
 
     def predates(self, table: str) -> bool:
         """Whether it was stored by a release that did not have this table, or this stage."""
@@ -131,12 +134,13 @@ class Partition:
 
     def record(self, stage: str) -> StageRecord:
         for name in (*self.graph.read_by(stage), stage):
-            if name != stage and self.predates(name):
+            if name in self._inputs_checked or (name != stage and self.predates(name)):
                 continue
             for source, made_from in self.stored_record(name).inputs.items():
                 if self._fingerprint(source) != made_from:
                     parent = self.graph.stage_of[source]
                     raise self._refusal(name, "stale", f"`{parent}` has changed since it was made")
+            self._inputs_checked.add(name)
         return self.stored_record(stage)
 
     def inputs(self, stage: str) -> dict[str, str]:
@@ -156,10 +160,19 @@ class Partition:
         """The record of a whole stage, whether or not its inputs have changed since."""
         if stage not in self._records:
             first, *others = (self._record_in(table) for table in self._tables_of(stage))
-            if any(other != first for other in others):
+            if any(other is not first and other != first for other in others):
                 raise self._refusal(stage, "stale", "it was interrupted while being replaced")
             self._records[stage] = first
         return self._records[stage]
+
+    def lacks(self, stage: str) -> bool:
+        """Whether it was never stored, which takes far less time to tell than its `condition`."""
+        try:
+            if stage not in self._records:
+                _version_of(self.file_name(stage))
+        except OSError as error:
+            return isinstance(error, FileNotFoundError)
+        return False
 
     def condition(self, stage: str) -> Condition:
         try:
@@ -267,7 +280,12 @@ class Partition:
                 f"{self.path(table.name)} has format version {version}, and this release reads up "
                 f"to {FORMAT_VERSION}. Upgrade bench-pipeline."
             )
-        return StageRecord.model_validate_json(metadata.get(RECORD_KEY.encode(), b""))
+        # Each of a stage's tables has the same one, and is opened many times.
+        text, stage = metadata.get(RECORD_KEY.encode(), b""), self.graph.stage_of[table.name]
+        known = self._parsed.get(stage)
+        if known is None or known[0] != text:
+            known = self._parsed[stage] = text, StageRecord.model_validate_json(text)
+        return known[1]
 
     @contextmanager
     def _open_current(self, table: str) -> Iterator[pq.ParquetFile]:
@@ -292,15 +310,18 @@ class Partition:
 
     @contextmanager
     def _refusing_unreadable(self, table: Table) -> Iterator[None]:
-        path, stage = self.file_name(table.name), self.graph.stage_of[table.name]
+        stage = self.graph.stage_of[table.name]
         try:
             yield
         except FileNotFoundError:
             raise self._refusal(stage, "missing", f"there is no {table.name} table") from None
         except PermissionError:
-            raise StageError(f"{Path(path)} may not be read. Check its permissions.") from None
+            path = self.path(table.name)
+            raise StageError(f"{path} may not be read. Check its permissions.") from None
         except (OSError, pa.ArrowInvalid, ValidationError, UnicodeDecodeError):
-            raise self._refusal(stage, "damaged", f"{Path(path)} cannot be read") from None
+            raise self._refusal(
+                stage, "damaged", f"{self.path(table.name)} cannot be read"
+            ) from None
 
     def _refusal(self, stage: str, condition: Condition, cause: str) -> NotCurrent:
         return NotCurrent(
@@ -317,6 +338,9 @@ def _is_long(file: pq.ParquetFile) -> bool:
 
 def _version_of(path: str) -> tuple[int, ...]:
     """The file is opened, since a network file system may answer a plain `stat` from its cache."""
-    with open(path, "rb", buffering=0) as file:  # noqa: PTH123
-        found = os.fstat(file.fileno())
+    descriptor = os.open(path, os.O_RDONLY)
+    try:
+        found = os.fstat(descriptor)
+    finally:
+        os.close(descriptor)
     return found.st_ino, found.st_size, found.st_mtime_ns, found.st_ctime_ns

@@ -46,7 +46,7 @@ def sources_in(record: StageRecord, project: Project, spec: Benchmark) -> dict[s
 
 def stored(partition: Partition, stage: str) -> StageRecord | None:
     try:
-        return partition.stored_record(stage)
+        return None if partition.lacks(stage) else partition.stored_record(stage)
     except NotCurrent:
         return None
 
