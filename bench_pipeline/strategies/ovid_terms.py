@@ -16,6 +16,12 @@ PUBLICATION_TYPES = (
     "|guideline|historical article|journal article|letter|meta[ -]analysis|multicenter study|news"
     "|observational study|practice guideline|pragmatic clinical trial|randomized controlled trial"
     "|review|systematic review|twin study|validation study"
+    "|adaptive clinical trial|address|autobiography|bibliography|biography|classical article"
+    "|clinical conference|clinical trial protocol|congress|consensus development conference"
+    "|dataset|dictionary|directory|duplicate publication|english abstract|festschrift|interview"
+    "|introductory journal article|lecture|legal case|legislation|newspaper article"
+    "|patient education handout|personal narrative|portrait|preprint|published erratum"
+    "|retracted publication|retraction of publication|technical report|video-audio media|webcast"
 )
 
 _TEXT = {"ti", "ab", "tw", "kf", "kw"}

@@ -133,6 +133,8 @@ def test_a_question_is_not_taken_for_a_strategy(question):
         ("Kidney/ri [Radionuclide Imaging]", '"Kidney/diagnostic imaging"[mh:noexp]', "wider"),
         ("Randomized Controlled Trial/", '"Randomized Controlled Trial"[pt]', "wider"),
         ("randomized controlled trial.sh.", '"randomized controlled trial"[pt]', "wider"),
+        ("Congress/", '"Congress"[pt]', "wider"),
+        ("Interviews as Topic/", '"Interviews as Topic"[mh:noexp]', "exact"),
         ("exp clinical trial/", '"clinical trial"[pt]', "exact"),
         ("Clinical Trials as Topic/", '"Clinical Trials as Topic"[mh:noexp]', "exact"),
         ('a.ti.\n"1".ti.', "1[ti]", "exact"),
