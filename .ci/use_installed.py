@@ -64,7 +64,8 @@ assert (
     json.loads(printed("score", "qrels", "run", "-m", "RR", "--json"))["results"][0]["value"] == 0.5
 )
 
-assert json.loads(printed("explain", "starter-questions", "--json"))["losses"]
+explained = json.loads(printed("explain", "starter-questions", "--json"))
+assert {row["status"] for row in explained["statuses"]} == {"retrieved", "not_retrieved"}
 assert json.loads(printed("gate", "starter-questions", "--junit", "gate.xml", "--json"))["passed"]
 assert "<testcase" in Path("gate.xml").read_text(encoding="utf-8")
 
