@@ -21,6 +21,8 @@ from bench_pipeline.remedy import as_advice
 
 ATTEMPTS = 10
 """Where a fifth of all attempts fail, one request in ten million fails this often."""
+LONGEST_FIRST_WAIT = 1.0
+"""Seconds. Each later wait is a multiple of the first."""
 _FAULTS_IN_A_ROW = 14
 _WRONG_SHAPES_IN_A_ROW = 5
 _REFUSALS_AT_THE_START = 20
@@ -38,7 +40,9 @@ class RetryPolicy:
     def __init__(self, service: Service) -> None:
         self._service, self.attempts = service, ATTEMPTS
         # A service that takes many requests a second gets over a fault as quickly.
-        self._first_wait = min(max(5 / (service.requests_per_second or 10), 0.02), 1.0)
+        self._first_wait = min(
+            max(5 / (service.requests_per_second or 10), 0.02), LONGEST_FIRST_WAIT
+        )
         self._lock = threading.Lock()
         self._reached = self._answered = False
         self._faults = self._wrong_shapes = self._refusals = 0

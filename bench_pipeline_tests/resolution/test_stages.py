@@ -137,7 +137,10 @@ def test_a_hit_goes_no_further_once_it_has_what_it_needs(world, title_and_year, 
     assert world.sent() == sent
 
 
-def test_a_throttle_that_the_gold_has_waited_out_is_not_waited_out_again(world, caplog):
+def test_a_throttle_that_the_gold_has_waited_out_is_not_waited_out_again(
+    world, caplog, monkeypatch
+):
+    monkeypatch.setattr("bench_pipeline.net.retry_policy.LONGEST_FIRST_WAIT", 0.0002)
     world.scholar.refuse = 429
     gold, hits = "topic,corpus_id\nt,9001\n", "topic,rank,corpus_id\nt,1,9002\n"
     run(world, gold, hits, switches={"allow_incomplete": True}, cutoff=2020)

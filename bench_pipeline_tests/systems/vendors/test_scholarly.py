@@ -113,7 +113,8 @@ def test_a_set_past_pubmeds_limit_is_marked(connect):
         (SemanticScholar, {"total": 7, "offset": 0}, "wrong shape"),
     ],
 )
-def test_failures_that_come_with_status_200(connect, service, body, says):
+def test_failures_that_come_with_status_200(connect, monkeypatch, service, body, says):
+    monkeypatch.setattr("bench_pipeline.net.retry_policy.LONGEST_FIRST_WAIT", 0.0002)
     with pytest.raises(ServiceError, match=says):
         connect(always(service(), 200, body)).search(Query("a", 5))
 
