@@ -70,13 +70,13 @@ def try_fault(root, fault, kinds, patch):
 def seen_in(partition, kinds):
     results = [check.evaluate(partition) for check in REPLY_CHECKS]
     alarms = " ".join(result.text for result in results if not result.passed)
+    to_retry = stages_to_retry(Project(partition.lake.root.parents[1]), partition)
     return {
         kind: SimpleNamespace(
             recall=column(partition, "topic_metrics", "value", kind),
             warnings=[w for w in partition.record("hits").warnings if w.startswith(f"{kind}:")],
             alerts=f" {kind} " in alarms,
-            is_retried="hits"
-            in stages_to_retry(Project(partition.lake.root.parents[1]), partition),
+            is_retried="hits" in to_retry,
         )
         for kind in kinds
     }
