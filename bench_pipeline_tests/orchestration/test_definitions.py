@@ -7,6 +7,7 @@ import pytest
 from bench_pipeline.config.run_options import RunOptions
 from bench_pipeline.config.yaml_file import load_yaml
 from bench_pipeline.errors import InputError
+from bench_pipeline.graph import GRAPH
 from bench_pipeline.orchestration.home import DEFAULT_SETTINGS
 from bench_pipeline.orchestration.launch import materialize, open_history
 from bench_pipeline.orchestration.names import Names
@@ -64,7 +65,8 @@ def test_runs_reach_the_history_and_only_regressions_reach_the_webhook(study, mo
         assert webhook.bodies == []
 
         study.drop([2])
-        materialize(study.project, instance, study.partition(), RunOptions(yes=True))
+        to_metrics = [*GRAPH.ancestors["metrics"], "metrics"]
+        materialize(study.project, instance, study.partition(), RunOptions(yes=True), to_metrics)
         webhook.status = 500
         assert webhook.url not in sensor(context).skip_message
         webhook.status = 200

@@ -34,10 +34,19 @@ def host(*definitions, assets=()):
 
 def materialize(defs, keys, partition=TODAY, **options):
     return defs.resolve_implicit_global_asset_job_def().execute_in_process(
-        asset_selection=[dg.AssetKey.from_user_string(key) for key in keys],
+        asset_selection=asset_keys(keys),
         partition_key=partition,
         **options,
     )
+
+
+def tables_up_to(stage, prefix):
+    stages = [GRAPH.stages[name] for name in (*GRAPH.ancestors[stage], stage)]
+    return [f"{prefix}/{table.name}" for one in stages for table in one.writes]
+
+
+def asset_keys(keys):
+    return [dg.AssetKey.from_user_string(key) for key in keys]
 
 
 def test_two_projects_run_side_by_side_and_each_alerts_for_itself(study, tmp_path, monkeypatch):
@@ -50,8 +59,11 @@ def test_two_projects_run_side_by_side_and_each_alerts_for_itself(study, tmp_pat
         other.configure(schedule="0 6 * * *", floors={"engine": {"RR": 0.9}})
         other.rank([1, 2], at=2)
         defs = host(build_definitions(study.root, "a"), build_definitions(other.root, ["b", "c-d"]))
-        for job in ("a_run_benchmark", "b_c_d_run_benchmark"):
-            defs.resolve_job_def(job).execute_in_process(partition_key=TODAY, instance=instance)
+        to_metrics = asset_keys(tables_up_to("metrics", "a"))
+        for job, selection in {"a_run_benchmark": to_metrics, "b_c_d_run_benchmark": None}.items():
+            defs.resolve_job_def(job).execute_in_process(
+                partition_key=TODAY, instance=instance, asset_selection=selection
+            )
         materialize(defs, ["report"], "north", instance=instance, raise_on_error=False)
         assert (len(study.searches()), len(other.searches())) == (3, 2)
         assert instance.get_latest_materialization_event(dg.AssetKey("metrics")) is None
@@ -73,12 +85,13 @@ def test_the_project_and_the_options_can_be_configured_for_a_run(study, tmp_path
         }
         past = dg.MultiPartitionKey({"benchmark": NAME, "run_date": str(days_ago(3))})
         job = defs.resolve_job_def("a_run_benchmark")
-        job.execute_in_process({"resources": config}, partition_key=past)
+        to_hits = asset_keys(tables_up_to("hits", "a"))
+        job.execute_in_process({"resources": config}, partition_key=past, asset_selection=to_hits)
         assert (len(study.searches()), len(other.searches())) == (0, 2)
 
 
 def test_any_table_is_an_input_downstream(study):
-    study.chain(days_ago(1))
+    study.chain(days_ago(1), until="metrics")
     study.rank([1], at=2)
     partitions, seen = BenchProject(root=str(study.root)).partitions_def(), {}
     ins = {name: dg.AssetIn(["s", name]) for name in ("metrics", "topic_metrics")}
@@ -97,7 +110,7 @@ def test_any_table_is_an_input_downstream(study):
         materialize(defs, ["same_day"])
 
     config = {"resources": {"s_switches": {"config": {"yes": True}}}}
-    materialize(defs, ["same_day", *(f"s/{name}" for name in GRAPH.tables)], run_config=config)
+    materialize(defs, ["same_day", *tables_up_to("metrics", "s")], run_config=config)
     materialize(defs, ["every_day"], None)
     assert seen["mean"] == [pytest.approx((1 / 2 + 1 + 1) / 3)]
     each = [row["value"] for row in seen["rows"] if (row["measure"], row["basis"]) == ("RR", "all")]

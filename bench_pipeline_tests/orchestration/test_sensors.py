@@ -63,9 +63,9 @@ def host(study, monkeypatch):
 
 def test_a_regression_is_posted_once_and_an_old_date_does_not_clear_it(study, host):
     study.configure(floors={"engine": {"RR": 0.9}})
-    study.chain(days_ago(3))
+    study.chain(days_ago(3), until="metrics")
     study.rank([1], at=4)
-    study.chain(days_ago(2))
+    study.chain(days_ago(2), until="metrics")
     host.run(2, ["metrics"])
     (alert,) = host.tick()
     assert [text[:10] for text in alert["problems"]] == ["engine: RR", "Worse than"]
@@ -77,7 +77,7 @@ def test_a_regression_is_posted_once_and_an_old_date_does_not_clear_it(study, ho
     assert not host.passed("drift")
 
     study.rank([2], at=4)
-    study.chain(days_ago(1))
+    study.chain(days_ago(1), until="metrics")
     host.run(1, ["metrics"])
     (alert,) = host.tick()
     (problem,) = alert["problems"]

@@ -31,7 +31,7 @@ def shown(study):
         }
 
 
-def test_only_stages_with_work_get_a_step_until_the_ui_lacks_the_others(study):
+def test_only_stages_with_work_get_a_step_until_the_ui_lacks_the_others_or_shows_them_red(study):
     study.chain()
     assert steps_of_a_run(study) == set(GRAPH.stages), "Dagster has not heard of these tables"
     assert steps_of_a_run(study) == {"metrics", "report"}
@@ -44,9 +44,7 @@ def test_only_stages_with_work_get_a_step_until_the_ui_lacks_the_others(study):
     shutil.rmtree(study.root / HOME)
     assert steps_of_a_run(study) == set(GRAPH.stages)
 
-
-def test_stages_that_a_failed_run_left_red_turn_green_although_they_have_no_work(study):
-    run(NAME, study.root)
+    # Stages that a failed run left red turn green, although they have no work.
     report = study.partition().path("report")
     report.unlink()
     shutil.rmtree(study.project.reports)
