@@ -5,7 +5,10 @@ import json
 import pytest
 
 import bench_pipeline
+from bench_pipeline.api.run import prepare
 from bench_pipeline.config.project import Project
+from bench_pipeline.config.run_options import RunOptions
+from bench_pipeline_tests.chain import run_chain
 from bench_pipeline_tests.commands import bench
 from bench_pipeline_tests.formats.writing import refusal, write
 
@@ -14,7 +17,10 @@ GOLD, RUN = f"title,year\n{ZINC},2015\n{TYPHOID},2016\n", f"title\n{ZINC}\n"
 
 
 def values(done, measure):
-    rows = json.loads(done.stdout)["results"]
+    return values_in(json.loads(done.stdout)["results"], measure)
+
+
+def values_in(rows, measure):
     wanted = (row for row in rows if (row["measure"], row["basis"]) == (measure, "all"))
     return {row["system"]: row["value"] for row in wanted}
 
@@ -75,7 +81,10 @@ def test_every_file_of_a_benchmark_takes_an_encoding(tmp_path):
         "benchmarks/notes.csv": f"title,note\n{TYPHOID},Статья отозвана\n".encode("cp1251"),
     }.items():
         write(tmp_path / "data", content, name)
-    done = bench("run", "b", "--json", cwd=tmp_path)
-    assert values(done, "R@1") == {"export": 0.5, "bm25": 0.5, "words": 0.5}
+    project = Project(tmp_path)
+    # What `run` checks before it starts reads files too.
+    day = prepare(project, "b", None, RunOptions()).run_date
+    rows = run_chain(project, "b", day).read("metrics").to_pylist()
+    assert values_in(rows, "R@1") == {"export": 0.5, "bm25": 0.5, "words": 0.5}
     notes = bench("sql", "select distinct note from gold_status", cwd=tmp_path)
     assert "Статья отозвана" in notes.stdout

@@ -59,12 +59,12 @@ def test_plan_adds_up_the_cost_of_every_configuration(study):
     plan = json.loads(study.bench("plan", "small", "--json").stdout)
     assert plan["dollars"] == 4 * 3 * 0.25
     assert not study.engine.answered
-    study.chain()
+    study.chain(until="hits")
     assert len({(one.json["mode"], one.json["cross_rerank"]) for one in study.searches()}) == 4
     assert len(study.searches()) == 4 * 3
 
 
-def swept(root, **keys):
+def sweep_project(root, **keys):
     """Paper n has the word of topic n in its title, and for 4 of the 12 in its abstract too."""
     folder = root / "data/benchmarks"
     papers = [
@@ -77,8 +77,17 @@ def swept(root, **keys):
     spec |= {"systems": ["words"], "measures": ["RR"], **keys}
     (folder / "study.yaml").write_text(yaml.safe_dump(spec))
     grid = {"fields": [["abstract"], ["title"]]}
-    project = project_with(root, words={"kind": "bm25", "grid": grid})
+    return project_with(root, words={"kind": "bm25", "grid": grid})
+
+
+def swept(root, **keys):
+    project = sweep_project(root, **keys)
     return StoredRun(project, run_chain(project, "study", DAY, yes=True))
+
+
+def sampled(root, **sample):
+    partition = run_chain(sweep_project(root, sample=sample), "study", DAY, until="gold", yes=True)
+    return partition.read("topics")["topic"].to_pylist()
 
 
 def test_the_report_ranks_the_configurations_and_gives_both_scores(tmp_path):
@@ -99,8 +108,8 @@ def test_a_wording_for_the_sweep_goes_to_each_configuration(tmp_path):
 
 
 def test_a_sample_that_skips_another_shares_no_topic_with_it(tmp_path):
-    first = swept(tmp_path / "a", sample={"topics": 5}).topics
-    rest = swept(tmp_path / "b", sample={"topics": 100, "skip": 5}).topics
+    first = sampled(tmp_path / "a", topics=5)
+    rest = sampled(tmp_path / "b", topics=100, skip=5)
     assert sorted([*first, *rest]) == sorted(f"t{n}" for n in range(12))
     with pytest.raises(InputError, match="leaves none of the 12 topics"):
-        swept(tmp_path / "c", sample={"topics": 1, "skip": 12})
+        sampled(tmp_path / "c", topics=1, skip=12)
