@@ -9,6 +9,7 @@ import openpyxl
 import yaml
 
 from bench_pipeline.config.project import Project
+from bench_pipeline.graph import GRAPH
 from bench_pipeline.report.export.folder import write_export
 from bench_pipeline.report.export.public_run import PublicRun
 from bench_pipeline.report.stored_run import StoredRun
@@ -16,6 +17,7 @@ from bench_pipeline_tests.chain import run_chain
 from bench_pipeline_tests.stand_ins import write_systems
 
 DAY = date(2025, 3, 1)
+BEFORE_REPORT = GRAPH.ancestors["report"]
 HOSTILE = (
     '</text><script>alert(1)</script><img src=x onerror=alert(2)> "|" **b** [a](javascript:c) '
     r"\input{d} {{ 7 }}"
@@ -30,7 +32,7 @@ def write_rows(path, rows):
         writer.writerows(rows)
 
 
-def finished(root, gold, runs=None, *, services=None, day=DAY, allow_incomplete=False, **spec):
+def write_study(root, gold, runs=None, *, services=None, **spec):
     """`gold` is rows, or a source; `runs` has each system's lists by topic, of PMIDs or rows."""
     (root / "data/benchmarks").mkdir(parents=True, exist_ok=True)
     if isinstance(gold, list):
@@ -48,9 +50,21 @@ def finished(root, gold, runs=None, *, services=None, day=DAY, allow_incomplete=
     write_systems(root, systems)
     spec = {"gold": gold, "systems": list(systems), "resolve": False} | spec
     (root / "data/benchmarks/study.yaml").write_text(yaml.safe_dump(spec), encoding="utf-8")
+
+
+def run_study(root, day=DAY, **options):
     project = Project(root)
-    partition = run_chain(project, "study", day, allow_incomplete=allow_incomplete, yes=True)
-    return StoredRun(project, partition)
+    return StoredRun(project, run_chain(project, "study", day, yes=True, **options))
+
+
+def finished(root, gold, runs=None, *, day=DAY, allow_incomplete=False, until="report", **study):
+    write_study(root, gold, runs, **study)
+    return run_study(root, day, allow_incomplete=allow_incomplete, until=until)
+
+
+def scored(root, gold, runs=None, **study):
+    """With every table, and without the report's files."""
+    return finished(root, gold, runs, until=BEFORE_REPORT, **study)
 
 
 def one_paper_each(topics):

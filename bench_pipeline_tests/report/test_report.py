@@ -4,6 +4,7 @@ from datetime import timedelta
 
 import pytest
 
+from bench_pipeline.config.project import Project
 from bench_pipeline.report.charts.axes import depth_axis, linear_axis
 from bench_pipeline.report.charts.chart import Chart
 from bench_pipeline.report.charts.colours import chart_css
@@ -11,6 +12,7 @@ from bench_pipeline.report.charts.plots import Stack, stacks_panel
 from bench_pipeline.report.compose import compose
 from bench_pipeline.report.page.document import MOST_ROWS, Listing
 from bench_pipeline.report.terminal.run import run_text
+from bench_pipeline_tests.chain import run_chain
 from bench_pipeline_tests.commands import bench
 from bench_pipeline_tests.report.runs import (
     DAY,
@@ -21,7 +23,9 @@ from bench_pipeline_tests.report.runs import (
     one_paper_each,
     report_path,
     report_text,
+    scored,
     texts_in,
+    write_study,
 )
 from bench_pipeline_tests.stand_ins import Engine, made_up
 
@@ -119,7 +123,7 @@ def test_the_page_names_no_other_file_but_in_links(review):
 
 def test_a_curve_stops_where_the_fill_rule_withholds(tmp_path):
     runs = {"short": {"t0": [2, 3, 1]}, "long": {"t0": [2, 3, 4, 1]}}
-    run = finished(tmp_path, one_paper_each(1), runs, measures=["R@2", "R@4"], min_fill=1)
+    run = scored(tmp_path, one_paper_each(1), runs, measures=["R@2", "R@4"], min_fill=1)
     chart = next(block for block in compose(run).blocks() if isinstance(block, Chart))
     lines = [line for mark in chart.panels[0].marks for line in mark.iter("polyline")]
     # On a log scale from 1 to 4, depth 2 is half way.
@@ -149,8 +153,10 @@ def test_failures_and_late_replies_are_limitations(tmp_path):
 
 def test_the_trend_has_earlier_dates_and_says_what_differed(tmp_path):
     days = [DAY + timedelta(days) for days in range(3)]
-    finished(tmp_path, one_paper_each(2), {"a": finding_it(2, [0])}, day=days[0])
-    finished(tmp_path, one_paper_each(4), {"a": finding_it(4, [])}, day=days[2])
+    write_study(tmp_path, one_paper_each(2), {"a": finding_it(2, [0])})
+    run_chain(Project(tmp_path), "study", days[0], until="comparisons")
+    write_study(tmp_path, one_paper_each(4), {"a": finding_it(4, [])})
+    run_chain(Project(tmp_path), "study", days[2], until="comparisons")
     run = finished(tmp_path, one_paper_each(4), {"a": finding_it(4, [0])}, day=days[1])
     trend = section(run, "Trend")
     assert "| 2025-03-01 | 0.5000 |\n| 2025-03-02 | 0.2500 |\n" in trend
@@ -161,7 +167,8 @@ def test_the_trend_has_earlier_dates_and_says_what_differed(tmp_path):
 
 def test_a_new_first_measure_leaves_a_trend_in_an_older_one(tmp_path):
     gold, runs = one_paper_each(2), {"a": finding_it(2, [0])}
-    finished(tmp_path, gold, runs, measures=["RR"])
+    write_study(tmp_path, gold, runs, measures=["RR"])
+    run_chain(Project(tmp_path), "study", DAY, until="comparisons")
     run = finished(tmp_path, gold, runs, measures=["P@2", "RR"], day=DAY + timedelta(1))
     trend = section(run, "Trend")
     assert "There is no trend in P@2, as no earlier date has" in trend

@@ -8,11 +8,12 @@ from bench_pipeline.report.export.folder import write_export
 from bench_pipeline.report.export.public_run import PublicRun
 from bench_pipeline_tests.database_study import EXPORTS, run, start
 from bench_pipeline_tests.formats.writing import cells
+from bench_pipeline_tests.report.runs import BEFORE_REPORT
 
 
 def exported(folder, **study):
     start(folder, **study)
-    write_export(PublicRun(Project(folder), run(folder, "report")), folder / "out")
+    write_export(PublicRun(Project(folder), run(folder, BEFORE_REPORT)), folder / "out")
     book = openpyxl.load_workbook(folder / "out/search-summary.xlsx")
     return book, {sheet.title: list(sheet.values) for sheet in book}
 

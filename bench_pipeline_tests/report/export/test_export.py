@@ -18,9 +18,11 @@ from bench_pipeline_tests.report.runs import (
     finished,
     json_in,
     one_paper_each,
+    scored,
     texts_in,
     write_rows,
 )
+from bench_pipeline_tests.report.two_runs import scored_run
 from bench_pipeline_tests.stand_ins import Engine, Reply, made_up
 from bench_pipeline_tests.two_files import TwoFiles
 
@@ -64,7 +66,7 @@ def awkward(tmp_path_factory):
         for name in ("a", "b.2")
     }
     root = tmp_path_factory.mktemp("awkward")
-    run = finished(root, gold, runs, measures=list(TREC_EVAL_NAMES), credit="By somebody.")
+    run = scored(root, gold, runs, measures=list(TREC_EVAL_NAMES), credit="By somebody.")
     return run, exported(run, root / "out")
 
 
@@ -78,7 +80,7 @@ def small(tmp_path_factory):
     ]
     runs = {"a": {"r:1": [9, 1], "r:2": [1, 8, 2]}}
     topics = [{"id": "r", "queries": ["first", "second"]}]
-    return finished(tmp_path_factory.mktemp("small"), gold, runs, topics=topics, measures=["R@4"])
+    return scored(tmp_path_factory.mktemp("small"), gold, runs, topics=topics, measures=["R@4"])
 
 
 def by_pytrec_eval(qrels, run):
@@ -117,7 +119,7 @@ def test_the_readme_command_works_in_the_folder(awkward):
 def test_a_tier_left_out_earns_nothing_in_the_export_either(tmp_path):
     gold = [{"topic": "t", "query": "q", "pmid": 1}, {"topic": "t", "doi": "10.1000/b"}]
     runs = {"a": {"t": [1, {"doi": "10.1000/b"}]}}
-    folder = exported(finished(tmp_path, gold, runs, match=["doi"]), tmp_path / "out")
+    folder = exported(scored(tmp_path, gold, runs, match=["doi"]), tmp_path / "out")
     found = by_pytrec_eval(folder / "trec/qrels.txt", folder / "trec/runs/a.trec")
     assert (found["R@10"], found["RR"]) == (0.5, 0.5)
 
@@ -128,9 +130,7 @@ def test_an_incomplete_system_has_qrels_of_the_topics_that_it_answered(tmp_path)
         engine.intercept = lambda asked: (
             Reply(400, {}) if "bad" in asked.params.get("q", "") else None
         )
-        run = finished(
-            tmp_path, gold, services={"e": engine}, allow_incomplete=True, measures=["RR"]
-        )
+        run = scored(tmp_path, gold, services={"e": engine}, allow_incomplete=True, measures=["RR"])
     folder = exported(run, tmp_path / "out")
     scores = bench_pipeline.score(
         folder / "trec/qrels-e.txt", folder / "trec/runs/e.trec", measures=["RR"]
@@ -181,7 +181,7 @@ def test_export_goes_under_the_project_and_lists_what_it_withheld(small):
 def test_a_new_export_replaces_the_old_one_and_leaves_other_files(small, tmp_path):
     folder = exported(small, tmp_path / "out")
     (folder / "CNAME").write_text("mine", encoding="utf-8")
-    later = finished(tmp_path, one_paper_each(1), {"b": finding_it(1, [0])}, redistribute=False)
+    later = scored(tmp_path, one_paper_each(1), {"b": finding_it(1, [0])}, redistribute=False)
     files = texts_in(exported(later, folder))
     assert files.keys() == {*json_in(folder, "manifest.json")["files"], "manifest.json", "CNAME"}
     assert not files.keys() & {"trec/runs/a.trec", "trec/qrels.txt", "missed.ris"}
@@ -207,7 +207,7 @@ def test_a_users_file_is_never_overwritten(small, tmp_path, after_export, name, 
 
 def test_a_users_file_in_the_way_of_a_new_one_is_kept(small, tmp_path):
     folder = exported(
-        finished(tmp_path, one_paper_each(1), {"b": finding_it(1, [0])}), tmp_path / "o"
+        scored(tmp_path, one_paper_each(1), {"b": finding_it(1, [0])}), tmp_path / "o"
     )
     (folder / "trec/runs/a.trec").write_text("mine", encoding="utf-8")
     before = texts_in(folder)
@@ -246,7 +246,7 @@ def test_latex_has_one_labelled_table_for_bases_that_agree(tmp_path, held, label
     two = TwoFiles(tmp_path)
     two.write("corpus.csv", "doc_id,pmid,title", *(f"d{n},{n},Ask" for n in held))
     two.configure(systems=["bm25"], corpus={"path": "corpus.csv"})
-    text = texts_in(exported(two.run(), tmp_path / "out"))["results.tex"]
+    text = texts_in(exported(scored_run(two), tmp_path / "out"))["results.tex"]
     assert re.findall(r"\\label\{tab:two-(.*)\}", text) == labels
     assert text.count(r"\begin{table}") == len(labels)
     assert note in text

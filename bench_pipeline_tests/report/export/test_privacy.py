@@ -1,6 +1,7 @@
 from pathlib import Path
 
 import pytest
+import yaml
 
 from bench_pipeline.config.benchmark import DataRef
 from bench_pipeline.report.export.private_text import PrivateText
@@ -13,14 +14,26 @@ from bench_pipeline_tests.report.runs import (
     finished,
     json_in,
     report_text,
+    run_study,
+    scored,
     texts_in,
     write_rows,
+    write_study,
 )
 from bench_pipeline_tests.stand_ins import Engine, Reply, made_up
 
 
 def leaks(folder, secrets):
     return {(name, s) for name, text in texts_in(folder).items() for s in secrets if s in text}
+
+
+def retry_lookups_quickly(root):
+    """The resolvers are down, and the waits between attempts follow their rate."""
+    path = root / "data/systems.yaml"
+    document = yaml.safe_load(path.read_bytes())
+    for resolver in document["resolvers"].values():
+        resolver["requests_per_second"] = 1000
+    path.write_text(yaml.safe_dump(document), encoding="utf-8")
 
 
 def test_addresses_paths_templates_errors_and_notes_stay_out(tmp_path):
@@ -44,16 +57,17 @@ def test_addresses_paths_templates_errors_and_notes_stay_out(tmp_path):
         runs = {"saved": {"good": [{"id": f"{engine.url}/doc/1"}, {"id": "/home/ann/Acme/2.pdf"}]}}
         with pytest.MonkeyPatch.context() as patch:
             patch.setenv(engine.key_env, engine.key)
-            run = finished(
+            write_study(
                 root,
                 gold,
                 runs,
                 services=services,
-                allow_incomplete=True,
                 resolve=True,
                 notes="my notes.csv",
                 description=f"RunOptions at {engine.url}/search; see https://example.org/about.",
             )
+            retry_lookups_quickly(root)
+            run = run_study(root, allow_incomplete=True)
     own = report_text(run, "report.html")
     assert all(text in own for text in ("NOTE-TEXT", "REPLY-TEXT", host, "wiki.corp"))
     folder = exported(run, tmp_path / "out")
@@ -102,7 +116,7 @@ def test_a_closed_source_is_withheld_whatever_the_spec_says(tmp_path):
         '"documents": ["http://www.ncbi.nlm.nih.gov/pubmed/7770001"]}]}',
         encoding="utf-8",
     )
-    run = finished(tmp_path, {"source": "bioasq"}, {"a": {"ab": [5]}})
+    run = scored(tmp_path, {"source": "bioasq"}, {"a": {"ab": [5]}})
     folder = exported(run, tmp_path / "out")
     assert not leaks(folder, ["closed question", "7770001"])
     assert "bioasq may not be redistributed" in texts_in(folder)["README.md"]
@@ -185,7 +199,7 @@ def test_sheets_traces_lists_of_paths_commands_and_snippets_stay_out(tmp_path):
         "revision": "built from /opt/a SECRET/b.bin",
         "trace": [{"name": "held", "list": "SECRET held.csv"}, {"name": "returned"}],
     }
-    run = finished(
+    run = scored(
         root,
         [{"topic": topic, "query": "q", "pmid": n} for topic, n in [("t", 1), ("t", 2), ("u", 3)]],
         services={"saved": saved, "tool": {"kind": "mcp", "options": {"command": ["SECRET.py"]}}},
@@ -202,7 +216,7 @@ def test_sheets_traces_lists_of_paths_commands_and_snippets_stay_out(tmp_path):
 def test_the_title_of_a_doubtful_record_from_ones_own_engine_stays_out(tmp_path):
     title = "Zinc lozenges for the common cold in adults: a randomised trial"
     gold = [{"topic": "t", "query": "q", "title": title}]
-    run = finished(tmp_path, gold, {"a": {"t": [{"title": title.replace("adults", "adult")}]}})
+    run = scored(tmp_path, gold, {"a": {"t": [{"title": title.replace("adults", "adult")}]}})
     public = PublicRun(run.project, run.partition)
     public.systems["a"] |= {"kind": "http"}
     assert public.table("match_review")["other_title"].to_pylist() == ["(withheld)"]
@@ -210,7 +224,7 @@ def test_the_title_of_a_doubtful_record_from_ones_own_engine_stays_out(tmp_path)
 
 def test_a_link_with_a_token_is_warned_of_without_the_token(tmp_path):
     gold = [{"topic": "t", "query": "q", "url": "https://example.org/a?x=1&access_token=HUSH"}]
-    finished(tmp_path, gold, {"a": {"t": [1]}}, description="See https://example.com/?keyword=z")
+    scored(tmp_path, gold, {"a": {"t": [1]}}, description="See https://example.com/?keyword=z")
     said = " ".join(bench("export", "study", "--project", tmp_path).stderr.split())
     assert "A link to example.org carries `access_token=`" in said
     assert "HUSH" not in said

@@ -8,8 +8,16 @@ from bench_pipeline.config.project import Project
 from bench_pipeline.report.stored_run import StoredRun
 from bench_pipeline_tests.chain import run_chain
 from bench_pipeline_tests.commands import bench
-from bench_pipeline_tests.report.runs import DAY, exported, finished, texts_in, write_rows
+from bench_pipeline_tests.report.runs import (
+    BEFORE_REPORT,
+    DAY,
+    exported,
+    scored,
+    texts_in,
+    write_rows,
+)
 from bench_pipeline_tests.stand_ins import Engine, made_up
+from bench_pipeline_tests.studies.projects import means
 
 
 def prepared(folder):
@@ -24,6 +32,12 @@ def again(folder):
     _, name, _, root = prepared(folder)
     project = Project(folder / root)
     return StoredRun(project, run_chain(project, name, DAY, yes=True))
+
+
+def mean_again(folder, system, measure):
+    _, name, _, root = prepared(folder)
+    partition = run_chain(Project(folder / root), name, DAY, until="metrics", yes=True)
+    return means(partition, system)[measure]
 
 
 def values(run):
@@ -56,7 +70,7 @@ def test_own_gold_strategies_files_and_engines_give_the_same_scores(tmp_path):
     ]
     measures = ["R@2", "R@5", "nDCG@5", "StudyR@5", "Judged@3"]
     with Engine(made_up(), key="k") as engine:
-        run = finished(
+        run = scored(
             root,
             gold,
             {"saved": lists},
@@ -76,7 +90,7 @@ def test_own_gold_strategies_files_and_engines_give_the_same_scores(tmp_path):
 
 def test_a_built_in_benchmark_is_searched_anew_by_the_readme_s_own_command(tmp_path):
     project = Project(tmp_path / "mine")
-    run = StoredRun(project, run_chain(project, "starter-review", DAY))
+    run = StoredRun(project, run_chain(project, "starter-review", DAY, until=BEFORE_REPORT))
     folder = exported(run, tmp_path / "out")
     assert yaml.safe_load(texts_in(folder)["systems.yaml"])["systems"]["bm25"] == {"kind": "bm25"}
     printed = bench(*prepared(folder), cwd=folder).stdout
@@ -88,21 +102,21 @@ def test_a_corpus_of_ones_own_stays_out_and_its_system_is_replayed(tmp_path):
     papers = [{"id": n, "title": title} for n, title in enumerate(titles, start=1)]
     write_rows(tmp_path / "mine/data/benchmarks/corpus.csv", papers)
     gold = [{"topic": "t", "query": "zinc", "id": 2}]
-    run = finished(
+    run = scored(
         tmp_path / "mine", gold, systems=["bm25"], corpus={"path": "corpus.csv"}, measures=["RR"]
     )
     folder = exported(run, tmp_path / "out")
     assert not any("PRIVATE" in text for text in texts_in(folder).values())
     assert "leaves out `corpus`" in texts_in(folder)["README.md"]
-    assert again(folder).means["bm25", "RR"]["value"] == 0.5
+    assert mean_again(folder, "bm25", "RR") == 0.5
 
 
 def test_withheld_gold_is_asked_for_and_then_runs(tmp_path):
     gold = [{"topic": "t", "query": "zinc", "pmid": 2}]
-    run = finished(tmp_path / "mine", gold, {"a": {"t": [1, 2]}}, redistribute=False)
+    run = scored(tmp_path / "mine", gold, {"a": {"t": [1, 2]}}, redistribute=False)
     folder = exported(run, tmp_path / "out")
     assert "in place of `FILE-OF-GOLD`" in texts_in(folder)["README.md"]
     given = str(tmp_path / "mine/data/benchmarks/gold.csv")
     spec = texts_in(folder)["spec.yaml"].replace("FILE-OF-GOLD", given)
     (folder / "spec.yaml").write_text(spec, encoding="utf-8")
-    assert again(folder).means["a", "RR"]["value"] == 0.5
+    assert mean_again(folder, "a", "RR") == 0.5

@@ -1,12 +1,12 @@
 import pytest
 
 from bench_pipeline.report.sections.finding import finding
-from bench_pipeline_tests.report.runs import finding_it, finished, one_paper_each
+from bench_pipeline_tests.report.runs import finding_it, one_paper_each, scored
 
 
 def finding_of(root, topics, measures=("R@1",), **found):
     runs = {name: finding_it(topics, where) for name, where in found.items()}
-    return " ".join(finding(finished(root, one_paper_each(topics), runs, measures=list(measures))))
+    return " ".join(finding(scored(root, one_paper_each(topics), runs, measures=list(measures))))
 
 
 def test_a_firm_interval_that_excludes_zero_is_a_lead(tmp_path):
@@ -54,14 +54,14 @@ def test_reading_fewer_records_is_being_ahead(tmp_path):
         "a": {f"t{n}": [1] for n in range(50)},
         "b": {f"t{n}": [2, 3, 1] for n in range(50)},
     }
-    run = finished(tmp_path, one_paper_each(50), runs, measures=["ReadTo@1"])
+    run = scored(tmp_path, one_paper_each(50), runs, measures=["ReadTo@1"])
     assert "b scored 3. So a is ahead of b by 2, " in " ".join(finding(run))
 
 
 def test_each_count_has_its_depth_and_is_set_against_the_mean(tmp_path):
     # R@1 is the mean of 1/1 and 1/4, while 2 of the 5 papers come first.
     gold = [{"topic": t, "query": t, "pmid": n} for t, n in zip("xyyyy", range(1, 6), strict=True)]
-    run = finished(tmp_path, gold, {"a": {"x": [1], "y": [2, 3, 4]}}, measures=["R@1", "R@3"])
+    run = scored(tmp_path, gold, {"a": {"x": [1], "y": [2, 3, 4]}}, measures=["R@1", "R@3"])
     assert finding(run)[-1] == (
         "In all, a found 2 of 5 relevant papers within the first 1 result. That is 40.0% and not "
         "62.5%, because the average gives each topic the same weight, however many papers it has. "
@@ -71,5 +71,5 @@ def test_each_count_has_its_depth_and_is_set_against_the_mean(tmp_path):
 
 
 def test_a_sum_has_no_interval_and_that_is_not_blamed_on_the_topics(tmp_path):
-    run = finished(tmp_path, one_paper_each(12), {"a": finding_it(12, [0])}, measures=["NumRelRet"])
+    run = scored(tmp_path, one_paper_each(12), {"a": finding_it(12, [0])}, measures=["NumRelRet"])
     assert finding(run)[0] == "On 12 topics, a scored 1 on NumRelRet."

@@ -8,7 +8,7 @@ from bench_pipeline.report.terminal.scores import scores_text, tables_text
 from bench_pipeline.scoring.evaluation import evaluate
 from bench_pipeline.scoring.measures.names import parse_measures
 from bench_pipeline.scoring.scores import Scores
-from bench_pipeline_tests.report.runs import finding_it, finished, one_paper_each
+from bench_pipeline_tests.report.runs import finding_it, one_paper_each, scored
 from bench_pipeline_tests.scoring.small_rankings import gold_of, ranking_of, row_of
 
 
@@ -74,7 +74,7 @@ def test_topics_needed_are_rounded_up():
 
 def test_comparisons_stored_without_a_test_get_one(tmp_path):
     runs = {"a": finding_it(60, range(34)), "b": finding_it(60, range(30))}
-    run = finished(tmp_path, one_paper_each(60), runs, measures=["RR"])
+    run = scored(tmp_path, one_paper_each(60), runs, measures=["RR"])
     expected = run.scores.comparisons
     path = run.partition.path("comparisons")
     new = ["p_value", "lead", "detectable", "topics_needed"]
