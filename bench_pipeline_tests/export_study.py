@@ -8,7 +8,9 @@ from bench_pipeline_tests.api.files import write
 from bench_pipeline_tests.chain import run_chain
 
 
-def pipeline(root, gold, export, export_name="export.csv", **keys):
+def pipeline(
+    root, gold, export, export_name="export.csv", until=("match_review", "metrics"), **keys
+):
     specs = root / "data/benchmarks"
     specs.mkdir(parents=True)
     files = write(specs / "gold.csv", gold), write(root / "data" / export_name, export)
@@ -17,9 +19,7 @@ def pipeline(root, gold, export, export_name="export.csv", **keys):
     spec = {"gold": {"path": "gold.csv"}, "topics": [{"id": "1", "queries": ["q"]}]}
     spec |= {"systems": ["export"], "measures": ["SetR", "SetP"], "resolve": False}
     write(specs / "b.yaml", yaml.safe_dump(spec | keys))
-    return run_chain(
-        Project(root), "b", today(), until=["match_review", "gold_status", "metrics"]
-    ), files
+    return run_chain(Project(root), "b", today(), until=until), files
 
 
 def values_of(partition):

@@ -1,7 +1,7 @@
 import pytest
 
 from bench_pipeline import score
-from bench_pipeline_tests.report.runs import finished
+from bench_pipeline_tests.report.runs import scored
 
 GOLD = {"q1": {"a": 1}, "a-long-topic-id": {"b": 1, "a-long-topic-id": 0}}
 LISTS = {"q1": ["q1", "a", "q1"], "a-long-topic-id": ["a-long-topic-id", "b", "q1"]}
@@ -34,7 +34,7 @@ def test_they_are_dropped_on_request(inputs, option):
 @pytest.mark.parametrize(("ignored", "reciprocal_rank"), [(False, 0.5), (True, 1)])
 def test_a_spec_can_drop_them(tmp_path, ignored, reciprocal_rank):
     gold, runs = [{"topic": "7", "pmid": 1}], {"a": {"7": [7, 1]}}
-    run = finished(tmp_path, gold, runs, measures=["RR"], ignore_identical_ids=ignored)
+    run = scored(tmp_path, gold, runs, measures=["RR"], ignore_identical_ids=ignored)
     assert run.scores.value("a", "RR") == reciprocal_rank
     assert ("`ignore_identical_ids: true`" in " ".join(run.warnings)) != ignored
     assert run.rows("cleaning", ["own_ids", "duplicates"]) == [{"own_ids": 1, "duplicates": 0}]

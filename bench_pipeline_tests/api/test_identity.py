@@ -7,8 +7,8 @@ from bench_pipeline.config.project import Project
 from bench_pipeline.report.export.public_run import PublicRun
 from bench_pipeline.report.stored_run import StoredRun
 from bench_pipeline_tests.api.files import means, write
-from bench_pipeline_tests.chain import run_chain
 from bench_pipeline_tests.export_study import pipeline, values_of, warnings_of
+from bench_pipeline_tests.report.runs import BEFORE_REPORT
 
 ID, DOI = "id,title,doi\n", "title,doi\n"
 OATS, RYE, MALT = "Oat bran for leg cramp", "Rye bread in heartburn", "Malt drinks and snoring"
@@ -198,9 +198,8 @@ def test_only_a_limit_on_publication_drops_records_and_they_are_counted(
     tmp_path, by, recall, missed
 ):
     export = "doi,year\n10.5555/a,2011\n10.5555/b,2013\n"
-    partition, _ = pipeline(
-        tmp_path, f"{export}10.5555/c,2013\n", export, cutoff=2012, cutoff_by=by
-    )
+    gold, stages = f"{export}10.5555/c,2013\n", ["match_review", "gold_status", "metrics"]
+    partition, _ = pipeline(tmp_path, gold, export, until=stages, cutoff=2012, cutoff_by=by)
     assert values_of(partition)[0] == pytest.approx(recall)
     assert partition.read("gold_status")["status"].to_pylist()[-1] == missed
     assert ("dropped 1 hit published after" in warnings_of(partition)) == (by == "publication")
@@ -215,8 +214,7 @@ def test_the_id_given_to_an_unnamed_topic_is_no_hits_own(tmp_path):
 
 def test_a_later_stages_serious_warning_comes_before_an_earlier_ones(tmp_path):
     gold = "doi,grade\n10.5555/a,1\n10.5555/b,\n"
-    partition, _ = pipeline(tmp_path, gold, "pmid\n7\n")
-    run_chain(Project(tmp_path), "b", partition.run_date)
+    partition, _ = pipeline(tmp_path, gold, "pmid\n7\n", until=BEFORE_REPORT)
     for view in (StoredRun, PublicRun):
         first, second, *_ = view(Project(tmp_path), partition).warnings
         assert "no result matches a relevant gold paper" in first

@@ -85,7 +85,7 @@ def test_only_topics_with_missed_indexed_gold_are_asked_of_each_configuration(tm
 
 
 def test_running_again_with_other_measures_sends_nothing(tmp_path, service):
-    before = run(tmp_path, "b").read("deep_hits")
+    before = run(tmp_path, "b", until="deep_hits").read("deep_hits")
     service.clear()
     # At R@1 the topic `found` has a miss too.
     benchmark(tmp_path, measures=["R@1"])
@@ -126,9 +126,9 @@ def test_by_default_the_runs_own_systems_are_asked(tmp_path, service):
 
 def test_a_system_left_out_by_the_flag_keeps_its_rows_and_sends_nothing(tmp_path, service):
     benchmark(tmp_path, deep={"depth": 15})
-    before = run(tmp_path, "b").read("deep_hits", system="default")
+    before = run(tmp_path, "b", until="deep_hits").read("deep_hits", system="default")
     service.clear()
-    partition = run(tmp_path, "b", systems=["sparse"])
+    partition = run(tmp_path, "b", until="deep_hits", systems=["sparse"])
     assert asked_deeper(service) == [("sparse", "deep"), ("sparse", "found"), ("sparse", "fused")]
     assert partition.read("deep_hits", system="default") == before
     assert "Deep re-run: default was not asked about 1 of" in warnings_of(partition, "deep_hits")
@@ -139,7 +139,7 @@ def test_a_system_left_out_by_the_flag_keeps_its_rows_and_sends_nothing(tmp_path
 )
 def test_with_no_deep_key_or_no_miss_its_tables_are_empty(tmp_path, service, changes):
     benchmark(tmp_path, **changes)
-    partition = run(tmp_path, "b")
+    partition = run(tmp_path, "b", until="deep_hits")
     assert len(partition.read("deep_hits")) == len(partition.read("deep_searches")) == 0
     assert asked_deeper(service) == []
 
@@ -162,6 +162,6 @@ def test_a_run_file_that_lacks_just_the_missed_topics_is_no_error(tmp_path):
     write(tmp_path, {"run.trec": "found Q0 pmid:1001 1 1 r\n"})
     write_systems(tmp_path, {"old": {"kind": "file", "path": "run.trec"}})
     benchmark(tmp_path, systems=["old"], deep={"depth": 10})
-    partition = run(tmp_path, "b")
+    partition = run(tmp_path, "b", until="deep_hits")
     assert partition.read("deep_searches")["topic"].to_pylist() == ["deep", "fused", "absent"]
     assert warnings_of(partition, "deep_hits") == ""

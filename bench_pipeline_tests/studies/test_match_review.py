@@ -70,7 +70,8 @@ def test_each_kind_is_listed_side_by_side_and_the_answers_override_the_rules(tmp
 def test_the_pipeline_lists_the_same_pairs_and_follows_the_same_answers(tmp_path, files):
     sheet = tmp_path / "review.csv"
     score(*files, review_sheet=sheet)
-    stored = pipeline(tmp_path / "before", GOLD, EXPORT)[0].read("match_review").to_pylist()
+    before, _ = pipeline(tmp_path / "before", GOLD, EXPORT, until="match_review")
+    stored = before.read("match_review").to_pylist()
     for name in ("kind", "reason", "gold_key", "other_key", "other_first_author", "other_journal"):
         assert [row[name] or "" for row in stored] == [row[name] for row in rows_of(sheet)]
     partition, _ = pipeline(tmp_path / "after", GOLD, EXPORT, matches=str(fill_in(sheet)))
