@@ -23,6 +23,8 @@ from bench_pipeline.systems.vendors.wording import as_sent, blanked, fitted, pla
 CAPPED_FROM = 250
 """The schema allows 500, but the vendor's own benchmark was refused from here on."""
 REQUESTS_A_MINUTE = 12
+SHORTEST_WINDOW = 1
+"""Seconds that a rate limit is given to pass, however fast the pace."""
 QUOTES = '"“”«»'
 QUOTED = "Words in double quotes are a required phrase here; `quotes: remove` lifts that."
 _SCHEMES = {"pmid": "pubmed", "doi": "doi", "arxiv": "arxiv"}
@@ -77,7 +79,8 @@ class MachineLibrary(RemoteSystem):
 
         def page(place: PageRequest) -> Page:
             request = self._request(body, place.offset, place.size)
-            cap = CapCheck(place.offset, self._request(body, 0, 1), max(1, self.scaled_wait(60)))
+            window = max(SHORTEST_WINDOW, self.scaled_wait(60))
+            cap = CapCheck(place.offset, self._request(body, 0, 1), window)
             capped = place.offset >= CAPPED_FROM
             return self.client.fetch(request, read_page, cap=cap if capped else None)
 
