@@ -44,15 +44,15 @@ def test_every_result_follows_min_grade_and_a_change_sends_nothing(study):
 
 def test_drift_is_blind_to_a_paper_under_min_grade(study):
     study.configure(min_grade=2)
-    before = study.chain(days_ago(1))
+    before = study.chain(days_ago(1), until="metrics")
     study.drop([3])
-    drift = drift_between(before, study.chain())
+    drift = drift_between(before, study.chain(until="metrics"))
     assert (drift.papers, drift.alarms()) == ([], [])
     assert {row["topics"] for row in drift.changes} == {2}
 
 
 def test_the_trend_says_that_an_earlier_date_had_another_min_grade(study):
-    study.chain(days_ago(1))
+    study.chain(days_ago(1), until="comparisons")
     study.configure(min_grade=2)
     run = StoredRun(study.project, study.chain())
     assert "the spec differed in min" in run.report_path.read_text(encoding="utf-8")

@@ -94,11 +94,12 @@ def test_old_gates_go_too(study):
     assert list(study.project.gates.iterdir()) == []
 
 
-def test_the_commands_compare_replaced_answers_and_take_a_date_out_of_dagster(study):
+def test_the_commands_compare_replaced_answers_and_take_a_date_out_of_dagster(
+    finished_two_days_ago,
+):
     import dagster as dg
 
-    day = days_ago(2)
-    study.chain(day)
+    study, day = finished_two_days_ago, days_ago(2)
     study.rank([1, 2, 3], at=2)
     study.bench("run", NAME, "--date", day, "--refresh", "engine", "--yes")
     found = json.loads(study.bench("diff", NAME, day, "--json").stdout)

@@ -71,7 +71,8 @@ def test_a_papers_text_is_data_and_a_reply_that_is_no_grade_is_a_failure(two, ch
     assert "labelled 1 paper " in two.command("judge", "--model")
 
 
-def test_the_caps_and_a_missing_key_stop_it_before_anything_is_sent(two, chat, monkeypatch):
+def test_the_caps_and_a_missing_key_stop_it_before_anything_is_sent(scored_two, chat, monkeypatch):
+    two = scored_two
     two.configure(assessor=chat.assessor(price=1, key_env="JUDGE_KEY"))
     two.run()
     with pytest.raises(InputError, match="Set JUDGE_KEY"):
@@ -120,7 +121,8 @@ def test_a_lead_on_model_labels_needs_the_random_sample(tmp_path):
     assert "On the corrected figures it is ahead of b." in " ".join(finding(run))
 
 
-def test_an_export_marks_model_labels_and_names_no_person_address_or_file(two, chat):
+def test_an_export_marks_model_labels_and_names_no_person_address_or_file(scored_two, chat):
+    two = scored_two
     two.configure(assessor=chat.assessor())
     two.run()
     two.command("judge", "--model")

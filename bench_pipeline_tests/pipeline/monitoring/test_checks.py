@@ -74,6 +74,7 @@ def test_hits_with_no_identifier_are_flagged(study):
     }
 
 
+@pytest.mark.usefixtures("short_waits")
 def test_a_depth_cap_is_flagged(tmp_path):
     with small_study(tmp_path, topics=300, depth_cap=250) as study:
         study.write_gold({1: [1001]})

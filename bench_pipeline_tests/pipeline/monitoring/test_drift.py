@@ -80,8 +80,9 @@ def test_a_slow_decline_is_caught_only_by_the_baseline(sixty):
     assert "Coverage cannot be told from ranking" in against_baseline.text
 
 
-def test_with_few_topics_the_lost_papers_are_named(study):
-    before = scored(study, 2)
+def test_with_few_topics_the_lost_papers_are_named(finished_two_days_ago):
+    study = finished_two_days_ago
+    before = study.partition(days_ago(2))
     study.drop([1])
     study.rank([2], at=3)
     drift = drift_between(before, scored(study, 1))
@@ -101,8 +102,9 @@ def test_a_paper_that_moves_up_because_another_left_is_no_change_of_ranking(stud
     assert (recall["difference"], recall["cause"]) == (-0.5, "coverage")
 
 
-def test_other_differences_between_the_dates_are_stated(study):
-    before = scored(study, 2)
+def test_other_differences_between_the_dates_are_stated(finished_two_days_ago):
+    study = finished_two_days_ago
+    before = study.partition(days_ago(2))
     study.write_gold({1: [1001, 1002], 2: [1002], 3: [1003]})
     study.configure(topics=[{"id": "t1"}, {"id": "t2", "queries": ["trial"]}, {"id": "t3"}])
     write_systems(study.root, {"engine": study.engine.settings(revision="2")})

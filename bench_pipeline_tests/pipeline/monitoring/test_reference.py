@@ -38,8 +38,8 @@ def test_a_gap_filled_later_does_not_hide_a_regression(study):
     assert verdict("drift", worse).text.startswith(f"Worse than {days_ago(3)}")
 
 
-def test_a_verdict_outlives_its_reference(study):
-    scored(study, 2)
+def test_a_verdict_outlives_its_reference(finished_two_days_ago):
+    study = finished_two_days_ago
     study.rank([1], at=4)
     first = verdict("drift", scored(study, 1))
     for folder in study.project.lake.glob(f"*/*/run_date={days_ago(2)}"):

@@ -19,6 +19,8 @@ from bench_pipeline_tests.stand_ins import Engine, Reply, write_systems
 from bench_pipeline_tests.stand_ins.wrong_replies import WrongReplies
 
 EVERY_KIND = ["engine", "mine", "bm25"]
+SCORED = ["metrics", "deep_hits", "trace"]
+"""With every stage that may send a request."""
 
 
 def set_up(study, **engine):
@@ -26,8 +28,7 @@ def set_up(study, **engine):
     write_systems(study.root, {"engine": study.engine.settings(**engine), "mine": mine})
 
 
-@pytest.fixture
-def mixed(study):
+def add_every_kind(study):
     """Each of a live, a file and an embedded system has every gold paper first."""
     rows = "".join(f"{1000 + n},q{n}\n" for n in (1, 2, 3))
     (study.specs / "corpus.csv").write_text("pmid,title\n" + rows, "utf-8")
@@ -35,7 +36,23 @@ def mixed(study):
     (study.root / "data/mine.trec").write_text("".join(lines), "utf-8")
     set_up(study)
     study.configure(systems=EVERY_KIND, corpus={"path": "corpus.csv"})
+
+
+def run_every_kind(study):
+    add_every_kind(study)
+    study.chain(DAY)
+
+
+@pytest.fixture
+def mixed(study):
+    add_every_kind(study)
     return study
+
+
+@pytest.fixture
+def past(study_after):
+    """`mixed`, with a finished run on `DAY`."""
+    return study_after(run_every_kind)
 
 
 def break_every_system(study):
@@ -67,13 +84,12 @@ def warnings(study):
     ).warnings
 
 
-def test_a_past_date_stands_whatever_became_of_its_systems_and_says_so(mixed):
-    mixed.chain(DAY)
-    break_every_system(mixed)
-    mixed.configure(depth=2)
-    assert remade(mixed, DAY) == remade(mixed, DAY, systems=EVERY_KIND) == []
-    assert mixed.engine.requests == []
-    engine, mine, bm25, depth = warnings(mixed)[-4:]
+def test_a_past_date_stands_whatever_became_of_its_systems_and_says_so(past):
+    break_every_system(past)
+    past.configure(depth=2)
+    assert remade(past, DAY) == remade(past, DAY, systems=EVERY_KIND) == []
+    assert past.engine.requests == []
+    engine, mine, bm25, depth = warnings(past)[-4:]
     assert "engine keeps the answers" in engine
     assert "`revision` has changed" in engine
     assert all("files have changed" in text for text in (mine, bm25))
@@ -88,18 +104,17 @@ def test_todays_partition_follows_edits_and_keeps_what_they_replace(mixed):
     assert [rr(one) for one in replaced_versions(partition)] == [dict.fromkeys(EVERY_KIND, 1)]
 
 
-def test_refresh_replaces_only_the_system_that_it_names(mixed):
-    mixed.chain(DAY)
-    break_every_system(mixed)
-    assert rr(mixed.chain(DAY, refresh=["mine"])) == {"engine": 1, "mine": 0, "bm25": 1}
-    assert mixed.engine.requests == []
-    partition = mixed.chain(DAY, refresh=["engine"])
+def test_refresh_replaces_only_the_system_that_it_names(past):
+    break_every_system(past)
+    assert rr(past.chain(DAY, refresh=["mine"])) == {"engine": 1, "mine": 0, "bm25": 1}
+    assert past.engine.requests == []
+    partition = past.chain(DAY, refresh=["engine"])
     assert rr(partition) == {"engine": 0.5, "mine": 0, "bm25": 1}
     assert [list(rr(one).values()) for one in replaced_versions(partition)] == [
         [1, 1, 1],
         [1, 0, 1],
     ]
-    assert remade(mixed, DAY) == []
+    assert remade(past, DAY) == []
 
 
 def test_an_upgrade_of_every_stage_alters_no_answer_and_sends_nothing(mixed):
@@ -120,34 +135,32 @@ def test_an_upgrade_of_every_stage_alters_no_answer_and_sends_nothing(mixed):
     assert mixed.engine.requests == replaced_versions(partition) == []
 
 
-def test_corrected_gold_scores_the_stored_hits_and_asks_nothing(mixed):
-    mixed.chain(DAY)
-    break_every_system(mixed)
-    mixed.write_gold({1: [1007], 2: [1002], 3: [1003]})
-    assert not {"hits", "resolved_hits", "ranked_hits"} & set(remade(mixed, DAY))
-    partition = mixed.partition(DAY)
+def test_corrected_gold_scores_the_stored_hits_and_asks_nothing(past):
+    break_every_system(past)
+    past.write_gold({1: [1007], 2: [1002], 3: [1003]})
+    assert not {"hits", "resolved_hits", "ranked_hits"} & set(remade(past, DAY))
+    partition = past.partition(DAY)
     # PMID 1007 is fifth of the engine's hits, second in the file, and not in the corpus.
     assert rr(partition) == pytest.approx({"engine": 2.2 / 3, "mine": 2.5 / 3, "bm25": 2 / 3})
     coverage = partition.read("coverage", system="engine")["coverage"].to_pylist()
     assert coverage == ["unknown", "indexed", "indexed"]
     assert "was not probed for 1 of the gold" in partition.record("coverage").warnings[0]
-    assert mixed.engine.requests == []
+    assert past.engine.requests == []
 
 
-def test_a_past_date_keeps_its_questions(mixed):
-    mixed.chain(DAY)
-    mixed.write_gold({n: [1000 + n] for n in (1, 2, 3, 4)})
+def test_a_past_date_keeps_its_questions(past):
+    past.write_gold({n: [1000 + n] for n in (1, 2, 3, 4)})
     topics = [{"id": "t1", "queries": ["zinc", "iron"]}, *({"id": f"t{n}"} for n in (2, 3, 4))]
-    mixed.configure(topics=topics)
-    mixed.engine.clear()
-    partition = mixed.chain(DAY)
+    past.configure(topics=topics)
+    past.engine.clear()
+    partition = past.chain(DAY)
     assert rr(partition) == dict.fromkeys(EVERY_KIND, 1)
     assert partition.read("queries")["text"].to_pylist() == [f"question q{n}" for n in (1, 2, 3)]
     new, reworded = partition.record("gold").warnings
     assert f"not asked on {DAY} are left out: 1, such as t4" in new
     assert "keep the queries and cutoffs" in reworded
-    assert mixed.engine.requests == []
-    assert mixed.chain(DAY, refresh=EVERY_KIND, until="hits").rows("searches") == 5 * 3
+    assert past.engine.requests == []
+    assert past.chain(DAY, refresh=EVERY_KIND, until="hits").rows("searches") == 5 * 3
 
 
 def test_a_system_can_be_added_to_a_past_date(mixed):
@@ -168,43 +181,43 @@ def test_a_failed_query_of_a_past_date_is_asked_only_of_the_same_system(study, r
     shutil.rmtree(study.project.journal)
     if redeployed:
         write_systems(study.root, {"engine": study.engine.settings(revision="2")})
-    partition = study.chain(DAY)
+    partition = study.chain(DAY, until=SCORED)
     assert rr(partition) == {"engine": pytest.approx(1 if redeployed else 2.5 / 3)}
     assert partition.record("hits").incomplete == redeployed
     assert partition.read("searches")["topic"].to_pylist() == ["t1", "t2", "t3"]
     assert len(study.searches()) == (not redeployed)
 
 
-def test_lost_hits_are_not_made_up_from_a_file_that_has_changed(mixed):
-    mixed.chain(DAY).path("hits").write_bytes(b"damaged")
-    break_every_system(mixed)
+def test_lost_hits_are_not_made_up_from_a_file_that_has_changed(past):
+    past.partition(DAY).path("hits").write_bytes(b"damaged")
+    break_every_system(past)
     with pytest.raises(InputError, match="Use --refresh mine"):
-        mixed.chain(DAY)
-    assert mixed.engine.requests == []
+        past.chain(DAY)
+    assert past.engine.requests == []
 
 
-def test_a_refused_refresh_is_not_carried_out_by_the_next_run(study):
-    study.chain(DAY)
+def test_a_refused_refresh_is_not_carried_out_by_the_next_run(finished_two_days_ago):
+    study = finished_two_days_ago
     with pytest.raises(InputError, match="is past"):
         study.chain(DAY, refresh=["engine"], yes=False)
     study.chain(DAY)
     assert len(study.searches()) == 3
 
 
-def test_a_refresh_that_fails_leaves_the_answers_to_go_back_to(mixed):
-    before = mixed.chain(DAY).read("hits")
-    mixed.drop([1])
-    mixed.engine.intercept = lambda request: Reply(400, {}) if request.json["query"] else None
+def test_a_refresh_that_fails_leaves_the_answers_to_go_back_to(past):
+    before = past.partition(DAY).read("hits")
+    past.drop([1])
+    past.engine.intercept = lambda request: Reply(400, {}) if request.json["query"] else None
     with pytest.raises(BenchError):
-        mixed.chain(DAY, refresh=["engine"])
-    partition = mixed.chain(DAY, systems=["mine"])
+        past.chain(DAY, refresh=["engine"])
+    partition = past.chain(DAY, systems=["mine"], until=SCORED)
     assert partition.read("hits") == before
     assert set(partition.read("coverage", system="engine")["coverage"].to_pylist()) == {"indexed"}
 
 
-def test_only_the_stages_that_a_change_reaches_are_made_again(study):
+def test_only_the_stages_that_a_change_reaches_are_made_again(finished_today):
+    study = finished_today
     today = days_ago(0)
-    study.chain()
     assert remade(study, today) == []
     study.configure(measures=["RR"])
     assert remade(study, today)[0] == "metrics"
@@ -214,8 +227,9 @@ def test_only_the_stages_that_a_change_reaches_are_made_again(study):
     assert remade(study, today) == ["report"]
 
 
-def test_a_table_damaged_in_its_pages_is_made_again(study):
-    path = study.chain().path("pool")
+def test_a_table_damaged_in_its_pages_is_made_again(finished_today):
+    study = finished_today
+    path = study.partition().path("pool")
     content = bytearray(path.read_bytes())
     content[40:60] = bytes(20)
     path.write_bytes(content)

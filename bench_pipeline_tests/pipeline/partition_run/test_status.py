@@ -1,11 +1,12 @@
 import errno
+import multiprocessing
 import os
-import subprocess
-import sys
+from concurrent.futures import ProcessPoolExecutor
 from datetime import UTC, datetime, timedelta
 
 import pytest
 
+from bench_pipeline.config.project import Project
 from bench_pipeline.config.run_options import RunOptions
 from bench_pipeline.errors import BenchError, InputError, StageError
 from bench_pipeline.graph import GRAPH, lake_of
@@ -20,7 +21,7 @@ from bench_pipeline.pipeline.partition_run.status import (
 )
 from bench_pipeline.report.stored_run import StoredRun
 from bench_pipeline.report.terminal.run import run_text
-from bench_pipeline_tests.chain import STAGES
+from bench_pipeline_tests.chain import STAGES, run_chain
 from bench_pipeline_tests.small_study import NAME, days_ago
 from bench_pipeline_tests.stand_ins import Reply, write_systems
 
@@ -48,8 +49,8 @@ def test_changing_measures_or_gold_sends_no_search(study):
     assert len(study.searches()) == 3
 
 
-def test_refresh_asks_anew_once(study):
-    study.chain()
+def test_refresh_asks_anew_once(finished_today):
+    study = finished_today
     study.rank([1, 2, 3], at=2)
     assert means(study.chain(until="metrics"))["engine", "RR"] == 1
     assert means(study.chain(refresh=["engine"]))["engine", "RR"] == 0.5
@@ -139,20 +140,24 @@ def test_retry_goes_back_to_requests_that_were_passed_over_and_to_damage(study):
     ]
 
 
+def error_on_a_full_disk(root, environment):
+    import resource
+
+    os.environ.clear()
+    os.environ.update(environment)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (2000, resource.getrlimit(resource.RLIMIT_FSIZE)[1]))
+    with pytest.raises(StageError) as caught:
+        run_chain(Project(root), NAME, today())
+    return str(caught.value)
+
+
 def test_a_full_disk_is_named_and_leaves_the_tables_whole(study):
-    resource = pytest.importorskip("resource")
+    pytest.importorskip("resource")
     before = means(study.chain(until="metrics"))
-    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
-    script = (
-        "import resource, sys; from bench_pipeline_tests.small_study import *;"
-        f"resource.setrlimit(resource.RLIMIT_FSIZE, (2000, {limits[1]}));"
-        "run_chain(Project(sys.argv[1]), NAME, today())"
-    )
-    done = subprocess.run(
-        [sys.executable, "-c", script, study.root], capture_output=True, text=True
-    )
-    assert f"StageError: {os.strerror(errno.EFBIG)}" in done.stderr
-    assert "Free some space" in done.stderr
+    with ProcessPoolExecutor(1, multiprocessing.get_context("forkserver")) as process:
+        said = process.submit(error_on_a_full_disk, study.root, dict(os.environ)).result()
+    assert said.startswith(os.strerror(errno.EFBIG))
+    assert "Free some space" in said
     assert means(study.partition()) == before
     assert not list(study.project.lake.rglob("*.draft"))
 
@@ -200,9 +205,9 @@ def test_a_file_that_changed_on_disk_outdates_the_stages_that_read_it(study):
     assert stages_to_retry(study.project, partition)[0] == STAGES[STAGES.index("hits") + 1]
 
 
-def test_a_refreshed_system_is_kept_with_its_new_replies(study):
+def test_a_refreshed_system_is_kept_with_its_new_replies(finished_today):
+    study = finished_today
     with_second_system(study)
-    study.chain()
     study.rank([1, 2, 3], at=2)
     study.engine.intercept = lambda request: Reply(400, {}) if "mode" in request.json else None
     with pytest.raises(BenchError, match="other: 3 of 3 queries failed"):

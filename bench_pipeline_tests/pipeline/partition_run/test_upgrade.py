@@ -51,15 +51,16 @@ def test_the_same_rows_from_other_code_have_another_fingerprint(study):
     assert partition.condition("resolved_gold") == "stale"
 
 
-def test_a_finished_run_stands(study):
-    study.chain(DAY)
+def test_a_finished_run_stands(finished_two_days_ago):
+    study = finished_two_days_ago
     assert stages_to_retry(study.project, after_upgrade(study, *STAGES)) == []
 
 
-def test_a_past_dates_answers_are_copied_by_the_new_code(study):
+def test_a_past_dates_answers_are_copied_by_the_new_code(finished_two_days_ago):
+    study = finished_two_days_ago
     other = study.engine.settings(options={"mode": "sparse"})
     write_systems(study.root, {"engine": study.engine, "other": other})
-    before = study.chain(DAY).read("searches")
+    before = study.partition(DAY).read("searches")
     shutil.rmtree(study.project.journal)
     partition = after_upgrade(study, "hits")
     run(study, partition, STAGES[:4], systems=["other"], yes=True)

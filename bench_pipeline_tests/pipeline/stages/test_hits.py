@@ -186,6 +186,7 @@ def test_each_finished_refresh_asks_anew(tmp_path, a):
     assert asked(a) == ["trial q1"] * 2
 
 
+@pytest.mark.usefixtures("short_waits")
 def test_a_depth_cap_is_learnt_once_recorded_and_replayed(tmp_path):
     with MachineLibrary(made_up(400), depth_cap=250) as library:
         live = Live(tmp_path, {"ml": library}, topics=3, depth=500)
@@ -209,6 +210,7 @@ def test_a_depth_cap_is_learnt_among_other_faults(tmp_path, seed):
 
 
 @pytest.mark.parametrize("whole_service", [False, True])
+@pytest.mark.usefixtures("short_waits")
 def test_any_other_429_on_a_deep_page_is_waited_out(tmp_path, whole_service):
     """Either that page alone is refused for a while, or every request is, and for longer."""
     refusals = iter(range(11 if whole_service else 6))

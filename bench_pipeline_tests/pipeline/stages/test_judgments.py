@@ -1,12 +1,15 @@
 import pytest
 import yaml
 
+from bench_pipeline.config.project import Project
 from bench_pipeline.errors import InputError
 from bench_pipeline.graph import GRAPH
 from bench_pipeline.report.sections.finding import finding
 from bench_pipeline.report.terminal.run import run_as_dict, run_text
+from bench_pipeline_tests.chain import run_chain
 from bench_pipeline_tests.pipeline.stages.test_gold_status import scripted
 from bench_pipeline_tests.report.runs import finished, one_paper_each
+from bench_pipeline_tests.small_study import days_ago
 from bench_pipeline_tests.two_files import TwoFiles
 
 HEADER = "topic,pmid,grade,assessor"
@@ -16,9 +19,16 @@ def extended(run, system, measure="P@2"):
     return run.scores.value(system, measure, "extended")
 
 
-def test_judgments_make_a_basis_beside_all(two):
-    two.write("judged.csv", HEADER, "t1,12,1,ann", "t1,13,1,ann", "t1,14,0,ann", "t2,23,,ann")
-    run = two.run()
+def worst_case(two, *columns):
+    partition = run_chain(Project(two.root), "two", days_ago(0), until="judgments", yes=True)
+    return partition.read("worst_case", list(columns)).to_pylist()
+
+
+def test_judgments_make_a_basis_beside_all(scored_two):
+    scored_two.write(
+        "judged.csv", HEADER, "t1,12,1,ann", "t1,13,1,ann", "t1,14,0,ann", "t2,23,,ann"
+    )
+    run = scored_two.run()
     assert [run.scores.value(one, "P@2") for one in "ab"] == [0.5, 0]
     assert [extended(run, one) for one in "ab"] == [0.75, 0.25]
     assert extended(run, "a", "R@2") == pytest.approx((2 / 3 + 1) / 2)
@@ -41,9 +51,9 @@ def test_a_new_judgment_sends_nothing_and_remakes_only_its_stage_and_the_report(
     assert after.read("extended_metrics")["value"].to_pylist() == [pytest.approx(2 / 3)]
 
 
-def test_the_gold_stands_against_a_judgment(two):
-    two.write("judged.csv", HEADER, "t1,11,0,ann", "t9,11,1,ann")
-    run = two.run()
+def test_the_gold_stands_against_a_judgment(scored_two):
+    scored_two.write("judged.csv", HEADER, "t1,11,0,ann", "t9,11,1,ann")
+    run = scored_two.run()
     assert extended(run, "a") == 0.5
     assert any("contradict the frozen gold on 1 paper" in text for text in run.warnings)
     assert any("no such topic: 1 judgment" in text for text in run.warnings)
@@ -66,11 +76,11 @@ def test_a_judged_paper_that_a_hit_shows_to_be_gold_is_not_counted_twice(two):
     assert [extended(two.run(), one, "R@2") for one in "ab"] == [1, 0.5]
 
 
-def test_the_lower_median_counts_and_agreement_is_reported(two):
+def test_the_lower_median_counts_and_agreement_is_reported(scored_two):
     grades = {12: (1, 1), 13: (1, 0), 14: (0, 0), 15: (0, 0)}
     rows = [f"t1,{p},{g},{who}" for p in grades for g, who in zip(grades[p], "xy", strict=True)]
-    two.write("judged.csv", HEADER, *rows, "t1,14,1,model:m")
-    run = two.run()
+    scored_two.write("judged.csv", HEADER, *rows, "t1,14,1,model:m")
+    run = scored_two.run()
     assert [row["grade"] for row in run.rows("judgments")] == [1, 0, 0, 0]
     people = run.rows("agreement")[0]
     # By chance they would agree on 1/2 x 1/4 + 1/2 x 3/4 = 1/2.
@@ -89,10 +99,10 @@ def test_the_lower_median_counts_and_agreement_is_reported(two):
         (["topic,pmid,grade,relevance", "t1,12,1,0"], "two columns for `grade`"),
     ],
 )
-def test_a_bad_file_is_refused(two, lines, message):
-    two.write("judged.csv", *lines)
+def test_a_bad_file_is_refused(scored_two, lines, message):
+    scored_two.write("judged.csv", *lines)
     with pytest.raises(InputError, match=message):
-        two.run()
+        scored_two.run()
 
 
 def test_the_report_says_whether_unjudged_hits_could_overturn_the_lead(tmp_path):
@@ -119,9 +129,9 @@ def test_the_report_says_whether_unjudged_hits_could_overturn_the_lead(tmp_path)
     assert "unjudged" not in run_text(run, per_topic=False)
 
 
-def test_unjudged_papers_are_named_as_what_keeps_a_corrected_difference_from_a_lead(two):
-    two.write("judged.csv", HEADER, "t1,12,1,model:m", "t1,12,1,ann")
-    run = two.run()
+def test_unjudged_papers_are_named_as_what_keeps_a_corrected_difference_from_a_lead(scored_two):
+    scored_two.write("judged.csv", HEADER, "t1,12,1,model:m", "t1,12,1,ann")
+    run = scored_two.run()
     assert "has unjudged papers, that cannot show a lead over b." in " ".join(finding(run))
     assert "needs judging" in run_text(run, per_topic=False)
 
@@ -129,7 +139,7 @@ def test_unjudged_papers_are_named_as_what_keeps_a_corrected_difference_from_a_l
 def test_a_paper_below_the_judged_top_still_counts_for_the_leader(two):
     two.configure(measures=["AP"])
     # With b's first two relevant, b scores 1, and a has two of the three, at 1 and 3.
-    assert two.run().rows("worst_case", ["open", "worst_margin"]) == [
+    assert worst_case(two, "open", "worst_margin") == [
         {"open": 6, "worst_margin": pytest.approx((1 + 2 / 3) / 3 - 1)}
     ]
 
@@ -151,7 +161,7 @@ def test_each_paper_of_the_worst_case_is_a_study_of_its_own(two):
     two.write("judged.csv", HEADER, "t1,13,0,model:m", "t1,15,1,ann")
     two.configure(measures=["StudyR@2"])
     # If 13 and 14 are relevant, b has two of the four studies, and a has one.
-    assert two.run().rows("worst_case", ["worst_margin"]) == [{"worst_margin": -0.25}]
+    assert worst_case(two, "worst_margin") == [{"worst_margin": -0.25}]
 
 
 def test_a_benchmark_with_no_gold_reports_overlap_and_then_scores(two):

@@ -89,7 +89,7 @@ def test_nothing_is_one_systems_alone_because_another_failed(study):
     down = study.engine.settings(ranked=False) | {"base_url": f"{study.engine.url}/absent"}
     write_systems(study.root, {"engine": study.engine.settings(), "down": down})
     study.configure(systems=["engine", "down"], coverage=False)
-    partition = study.chain(allow_incomplete=True)
+    partition = study.chain(until="search_summary", allow_incomplete=True)
     assert set(cells(partition.read("search_summary"), "only_here", "gold_only_here")) == {
         (None, None)
     }
