@@ -210,6 +210,6 @@ def test_a_past_query_that_had_failed_gets_its_deep_rerun_when_it_is_answered(tm
     live.run("report", days_ago=1, allow_incomplete=True)
     engine.intercept = None
     engine.clear()
-    mended = live.run("report", days_ago=1)
+    mended = live.run("losses", days_ago=1)
     assert column(mended, "deep_searches", "topic") == ["t1", "t2"]
     assert asked(engine) == ["trial q2"] * 2

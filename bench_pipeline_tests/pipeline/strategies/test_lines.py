@@ -78,10 +78,8 @@ class Review:
             (folder / name).write_text(text, encoding="utf-8")
         return self
 
-    def run(self, until="losses", days_ago=0, **flags):
+    def run(self, until=("metrics", "losses"), days_ago=0, **flags):
         day = today() - timedelta(days_ago)
-        if until == "losses":
-            run_chain(Project(self.root), "r", day, until="metrics", **flags)
         return run_chain(Project(self.root), "r", day, until=until, **flags)
 
     def stored(self):
@@ -177,7 +175,7 @@ def test_a_title_that_cannot_be_matched_is_not_sent_to_be_looked_up(review):
 
 
 def test_gold_that_pubmed_lacks_is_not_found_by_every_line(review):
-    made = review.write(HISTORY, gold=[98, 99]).run()
+    made = review.write(HISTORY, gold=[98, 99]).run("strategy_lines")
     assert set(cells(made, "strategy_lines", "gold_found")) == {(0,)}
 
 
@@ -244,7 +242,7 @@ def test_a_closed_export_has_nothing_of_the_strategy(review, tmp_path):
 
 
 def test_the_grid_has_the_headings_and_words_that_the_strategy_lacks(review):
-    made = review.write(HISTORY, gold=[1, 2, 3, 4, 5], resolve=True).run()
+    made = review.write(HISTORY, gold=[1, 2, 3, 4, 5], resolve=True).run("strategy_lines")
     terms = cells(
         made, "strategy_terms", "kind", "term", "in_strategy", "gold_missed", "gold_found"
     )
@@ -286,7 +284,7 @@ def test_a_past_date_keeps_its_lines_when_the_gold_grows(review, pubmed):
     review.write(HISTORY, gold=[1, 3]).run("report", days_ago=2, yes=True)
     pubmed.library.add(replace(pubmed.library.find("pmid", 3), title="Zinc for a cold"))
     sent = len(pubmed.requests)
-    made = review.write(HISTORY, gold=[1, 3, 4]).run("report", days_ago=2)
+    made = review.write(HISTORY, gold=[1, 3, 4]).run("losses", days_ago=2)
     assert len(pubmed.requests) == sent
     assert losses(made) == {("3", "line 4"), ("4", "unknown")}
 
@@ -314,12 +312,12 @@ def test_another_system_never_gets_numbered_lines(review, pubmed):
 
 
 def test_a_history_pasted_into_the_spec_is_a_strategy_too(review):
-    made = review.write("", topics=[{"id": "t", "queries": [HISTORY]}]).run()
+    made = review.write("", topics=[{"id": "t", "queries": [HISTORY]}]).run("metrics")
     assert means(made, "mine")["SetP"] == 2 / 3
 
 
 def test_the_user_can_ask_for_a_ranking(review, pubmed):
-    made = review.write(HISTORY, systems={"mine": pubmed.settings(ranked=True)}).run()
+    made = review.write(HISTORY, systems={"mine": pubmed.settings(ranked=True)}).run("metrics")
     assert means(made, "mine")["R@10"] == 2 / 6
 
 

@@ -6,6 +6,7 @@ from bench_pipeline.errors import InputError, ServiceError
 from bench_pipeline.graph import lake_of
 from bench_pipeline.pipeline.planning import PlannedRun, make_plan, preflight
 from bench_pipeline.report.usage import system_usage
+from bench_pipeline_tests.chain import run_chain
 from bench_pipeline_tests.faulty_engine import (
     CALLS,
     FAULTS,
@@ -26,6 +27,18 @@ from bench_pipeline_tests.stand_ins.wrong_replies import WrongReplies
 @pytest.fixture
 def faulty(tmp_path):
     return FaultyProject(tmp_path)
+
+
+def traced(faulty, **options):
+    return run_chain(Project(faulty.root), FAULTY, days_ago(0), until="losses", **options)
+
+
+def blamed(partition):
+    return {row["topic"]: row["lost_at"] for row in partition.read("losses").to_pylist()}
+
+
+def is_warned_of(partition, text):
+    return any(text in warning for warning in partition.record("trace").warnings)
 
 
 def test_each_known_fault_is_blamed_on_its_step_and_only_open_misses_are_asked(faulty):
@@ -55,7 +68,7 @@ def test_changing_the_measures_or_the_trace_repeats_no_search(faulty):
     faulty.trace([])
     before = faulty.run().records["hits"]
     faulty.trace(STEPS)
-    assert lost_at(faulty.run()) == LOST_AT
+    assert blamed(traced(faulty)) == LOST_AT
     faulty.configure(measures=["R@1"])
     run = faulty.run()
     assert lost_at(run) == LOST_AT | {"t6": "retrieved", "t5": "retrieved", "t7": "retrieved"}
@@ -67,51 +80,51 @@ def test_changing_the_measures_or_the_trace_repeats_no_search(faulty):
 def test_a_rank_that_the_hits_carry_needs_no_request(faulty):
     faulty.trace([{"name": "fusion", "field": "fused"}, {"name": "reranked"}])
     # The hits account for fusion's whole top 10, so a paper that is not among them was not in it.
-    assert lost_at(faulty.run()) == dict.fromkeys(LOST_AT, "fusion") | {"t6": "reranked"}
+    assert blamed(traced(faulty)) == dict.fromkeys(LOST_AT, "fusion") | {"t6": "reranked"}
     assert {by for by, _ in CALLS} == {"reranked", "probe"}
 
 
 def test_a_paper_that_the_hits_cannot_place_blames_no_step(faulty):
     faulty.trace([{"name": "fusion", "field": "fused"}, {"name": "reranked"}])
     faulty.configure(depth=10)
-    rows = {row["topic"]: row for row in faulty.run().rows("losses")}
+    rows = {row["topic"]: row for row in traced(faulty).read("losses").to_pylist()}
     assert (rows["t6"]["lost_at"], rows["t6"]["reason"]) == (None, "unknown")
     assert rows["t5"]["lost_at"] == "fusion"
 
 
 def test_a_field_that_no_hit_has_is_unknown_and_warned_of(faulty):
     faulty.trace([{"name": "fusion", "field": "fuzed"}, {"name": "reranked"}])
-    run = faulty.run()
-    assert set(lost_at(run).values()) == {None}
-    assert any("no hit has a field 'fuzed'" in warning for warning in run.warnings)
+    partition = traced(faulty)
+    assert set(blamed(partition).values()) == {None}
+    assert is_warned_of(partition, "no hit has a field 'fuzed'")
 
 
 def test_a_failed_step_fails_the_stage_or_is_not_blamed(faulty):
     faulty.trace(STEPS, unreranked=system("fusion", options={"failing": ["t5"]}))
     with pytest.raises(ServiceError, match="unreranked: 1 of 3"):
         faulty.run()
-    assert lost_at(faulty.run(allow_incomplete=True)) == LOST_AT | {"t5": None}
+    assert blamed(traced(faulty, allow_incomplete=True)) == LOST_AT | {"t5": None}
 
 
 def test_a_probe_of_its_own_is_asked_only_about_open_misses(faulty):
     faulty.configure(coverage=False)
-    assert lost_at(faulty.run()) == LOST_AT
+    assert blamed(traced(faulty)) == LOST_AT
     assert asked("probe") == ["3", "4", "5", "6"]
 
 
 def test_a_list_of_bare_numbers_blames_nothing_until_it_says_what_they_are(faulty):
     (faulty.root / "data/stored.txt").write_text("1\n3\n4\n5\n6\n7\n")
-    run = faulty.run()
-    assert lost_at(run)["t2"] == "embedded"
-    assert any("`ids: pmid`" in warning for warning in run.warnings)
+    partition = traced(faulty)
+    assert blamed(partition)["t2"] == "embedded"
+    assert is_warned_of(partition, "`ids: pmid`")
     faulty.trace([STEPS[0] | {"ids": "pmid"}, *STEPS[1:]])
-    assert lost_at(faulty.run()) == LOST_AT
+    assert blamed(traced(faulty)) == LOST_AT
 
 
 def test_an_edited_list_is_read_again(faulty):
-    faulty.run()
+    traced(faulty)
     (faulty.root / "data/stored.txt").write_text("pmid:1\npmid:7\n")
-    assert set(lost_at(faulty.run()).values()) == {"stored"}
+    assert set(blamed(traced(faulty)).values()) == {"stored"}
 
 
 def test_a_past_date_keeps_its_trace_and_asks_nothing_more(faulty):
@@ -126,13 +139,13 @@ def test_a_past_date_keeps_its_trace_and_asks_nothing_more(faulty):
 
 def test_refreshing_a_system_asks_its_steps_anew(faulty):
     faulty.run()
-    assert lost_at(faulty.run(refresh=["mine"])) == LOST_AT
+    assert blamed(traced(faulty, refresh=["mine"])) == LOST_AT
     assert asked("words") == ["t4", "t4", "t5", "t5", "t6", "t6"]
 
 
 def test_a_step_that_is_in_the_benchmark_is_not_asked_twice(faulty):
     faulty.configure(systems=["mine", "words"])
-    assert lost_at(faulty.run()) == LOST_AT
+    assert blamed(traced(faulty)) == LOST_AT
     assert len(asked("words")) == len(FAULTS)
 
 
