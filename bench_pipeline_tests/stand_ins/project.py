@@ -25,7 +25,9 @@ def write_systems(root, systems=None, resolvers=(), **more):
     """Write `data/systems.yaml`, and `.env`. A system is a stand-in, or its entry as a dict."""
     systems = systems or {}
     entries = {name: s.settings() if isinstance(s, StandIn) else s for name, s in systems.items()}
-    lookups = {name: {"base_url": closed_address()} for name in RESOLVERS}
+    # The waits between attempts follow the rate.
+    closed = {"base_url": closed_address(), "requests_per_second": 1000}
+    lookups = {name: dict(closed) for name in RESOLVERS}
     for stand_in in resolvers:
         lookups[stand_in.resolver] = {k: v for k, v in stand_in.settings().items() if k != "kind"}
     data = Path(root) / "data"

@@ -1,7 +1,6 @@
 from pathlib import Path
 
 import pytest
-import yaml
 
 from bench_pipeline.config.benchmark import DataRef
 from bench_pipeline.report.export.private_text import PrivateText
@@ -25,15 +24,6 @@ from bench_pipeline_tests.stand_ins import Engine, Reply, made_up
 
 def leaks(folder, secrets):
     return {(name, s) for name, text in texts_in(folder).items() for s in secrets if s in text}
-
-
-def retry_lookups_quickly(root):
-    """The resolvers are down, and the waits between attempts follow their rate."""
-    path = root / "data/systems.yaml"
-    document = yaml.safe_load(path.read_bytes())
-    for resolver in document["resolvers"].values():
-        resolver["requests_per_second"] = 1000
-    path.write_text(yaml.safe_dump(document), encoding="utf-8")
 
 
 def test_addresses_paths_templates_errors_and_notes_stay_out(tmp_path):
@@ -66,7 +56,6 @@ def test_addresses_paths_templates_errors_and_notes_stay_out(tmp_path):
                 notes="my notes.csv",
                 description=f"RunOptions at {engine.url}/search; see https://example.org/about.",
             )
-            retry_lookups_quickly(root)
             run = run_study(root, allow_incomplete=True)
     own = report_text(run, "report.html")
     assert all(text in own for text in ("NOTE-TEXT", "REPLY-TEXT", host, "wiki.corp"))
