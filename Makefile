@@ -4,6 +4,8 @@ BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 UV := uv==0.13.15
 # Uncompiled bytecode would double the time that Dagster takes to import.
 INSTALL := $(BIN)/uv pip install --quiet --python $(VENV) --compile-bytecode -c requirements.lock
+# The tests write many thousands of small files. A container's /dev/shm may be too small for them.
+IN_MEMORY = $(shell df -Pk /dev/shm 2>/dev/null | awk 'NR == 2 && $$4 > 2000000 {print "PYTEST_DEBUG_TEMPROOT=/dev/shm"}')
 
 .PHONY: run ui test test-full check docs lock
 
@@ -14,7 +16,7 @@ ui: $(VENV)/.run  ## Open Dagster
 	@$(BIN)/bench-pipeline ui
 
 test: $(VENV)/.test  ## The tests that need nothing but Python
-	$(BIN)/pytest -n auto --maxprocesses 4
+	$(IN_MEMORY) $(BIN)/pytest -n 3 --dist worksteal
 
 test-full: $(VENV)/.all  ## The tests that need Chromium, Redis, Postgres, a model or minutes
 	$(BIN)/pytest -m full -n 2 --dist loadgroup
