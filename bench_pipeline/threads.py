@@ -5,8 +5,9 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import AbstractContextManager
+from functools import cache
 from itertools import count, islice, takewhile
-from typing import TypeVar
+from typing import Any, TypeVar
 
 THREADS = min(os.cpu_count() or 1, 4)
 _SET_BY_THREADPOOLCTL = "KMP_DUPLICATE_LIB_OK"
@@ -51,10 +52,16 @@ def read_ahead(items: Iterator[_In]) -> Iterator[_In]:
 
 def one_blas_thread() -> AbstractContextManager[object]:
     """BLAS's own threads would compete with ours, and spin on a busy machine."""
+    limit: AbstractContextManager[object] = _libraries().limit(limits=1, user_api="blas")
+    return limit
+
+
+@cache
+def _libraries() -> Any:
+    """Found once, as that reads the process's whole memory map. NumPy has loaded its own by now."""
     was_set = _SET_BY_THREADPOOLCTL in os.environ
-    from threadpoolctl import threadpool_limits
+    from threadpoolctl import ThreadpoolController
 
     if not was_set:
         os.environ.pop(_SET_BY_THREADPOOLCTL, None)
-    limit: AbstractContextManager[object] = threadpool_limits(1, "blas")
-    return limit
+    return ThreadpoolController()

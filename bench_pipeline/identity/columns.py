@@ -77,7 +77,8 @@ class RowTexts(NamedTuple):
 
 def has_column(papers: pa.Table, name: str) -> bool:
     """A column that is absent and one that is all null mean the same."""
-    return name in papers.column_names and papers[name].null_count < len(papers)
+    number = papers.schema.get_field_index(name)
+    return bool(number >= 0 and papers.column(number).null_count < len(papers))
 
 
 def present(papers: pa.Table, name: str) -> Flags:

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -34,6 +34,12 @@ class NotCurrent(StageError):
     def __init__(self, message: str, stage: str, condition: Condition) -> None:
         super().__init__(message)
         self.stage, self.condition = stage, condition
+
+
+class _Footer(NamedTuple):
+    version: tuple[int, ...]
+    record: StageRecord
+    rows: int
 
 
 @dataclass(frozen=True)
@@ -68,7 +74,7 @@ class Partition:
         self._records: dict[str, StageRecord] = {}
         self._inputs_checked: set[str] = set()
         self._parsed: dict[str, tuple[bytes, StageRecord]] = {}
-        self._footers: dict[str, tuple[tuple[int, ...], StageRecord]] = {}
+        self._footers: dict[str, _Footer] = {}
 
     def __str__(self) -> str:
         return f"{self.benchmark} on {self.label}"
@@ -198,25 +204,24 @@ class Partition:
     def rows(self, table: str) -> int:
         if self.predates(table):
             return 0
-        with self._open_current(table) as file:
-            return int(file.metadata.num_rows)
+        self.record(self.graph.stage_of[table])
+        if table not in self._footers:
+            self._record_in(self.graph.tables[table])
+        return self._footers[table].rows
 
     def head(self, table: str, rows: int) -> pa.Table:
         with self._open_current(table) as file:
             batch = next(file.iter_batches(rows), None)
-        return (
-            pa.Table.from_batches([batch])
-            if batch
-            else self.graph.tables[table].schema.empty_table()
-        )
+        return pa.Table.from_batches([batch]) if batch else self.graph.tables[table].empty()
 
     def read(
         self, table: str, columns: Sequence[str] | None = None, system: str | None = None
     ) -> pa.Table:
         declared = self.graph.tables[table]
-        if system is not None or self.predates(table):
-            empty = declared.conform(declared.schema.empty_table(), columns)
-            return pa.concat_tables([empty, *self.blocks(table, columns, system)])
+        if not self.rows(table):
+            return declared.empty(columns)
+        if system is not None:
+            return pa.concat_tables([declared.empty(columns), *self.blocks(table, columns, system)])
         with self._open_current(table) as file:
             return declared.conform(file.read(columns, use_threads=_is_long(file)), columns)
 
@@ -225,10 +230,9 @@ class Partition:
     ) -> pa.Table:
         """Their rows, read from only the row groups that hold them. `columns` must have `topic`."""
         declared = self.graph.tables[table]
-        parts = [declared.conform(declared.schema.empty_table(), columns)]
-        if self.predates(table):
+        parts = [declared.empty(columns)]
+        if not self.rows(table):
             return parts[0]
-        self.record(self.graph.stage_of[table])
         # As dictionaries, repeated texts are decoded and compared once each.
         with self._open(declared, [n for n in declared.schema.names if n in _REPEATED]) as file:
             found = row_groups.of_topics(file, topics, columns)
@@ -239,10 +243,7 @@ class Partition:
         self, table: str, columns: Sequence[str] | None = None, system: str | None = None
     ) -> Iterator[pa.Table]:
         """One system's whole topics at a time, so that memory does not grow with the run."""
-        if self.predates(table):
-            return iter(())
-        self.record(self.graph.stage_of[table])
-        return self.stored_blocks(table, columns, system)
+        return self.stored_blocks(table, columns, system) if self.rows(table) else iter(())
 
     def stored_blocks(
         self, table: str, columns: Sequence[str] | None = None, system: str | None = None
@@ -268,10 +269,11 @@ class Partition:
         with self._refusing_unreadable(table):
             version = _version_of(self.file_name(table.name))
         known = self._footers.get(table.name)
-        if known is None or known[0] != version:
+        if known is None or known.version != version:
             with self._open(table) as file:
-                known = self._footers[table.name] = version, self._record_of(file, table)
-        return known[1]
+                known = _Footer(version, self._record_of(file, table), file.metadata.num_rows)
+            self._footers[table.name] = known
+        return known.record
 
     def _record_of(self, file: pq.ParquetFile, table: Table) -> StageRecord:
         metadata = file.metadata.metadata or {}

@@ -19,6 +19,13 @@ class Table:
     def schema(self) -> pa.Schema:
         return pa.schema(self.columns)
 
+    @cached_property
+    def _empty(self) -> pa.Table:
+        return self.schema.empty_table()
+
+    def empty(self, columns: Sequence[str] | None = None) -> pa.Table:
+        return self._empty if columns is None else self._empty.select(columns)
+
     def conform(self, data: pa.Table, columns: Sequence[str] | None = None) -> pa.Table:
         """Hold data to the schema, or to these columns of it."""
         schema = self.schema
