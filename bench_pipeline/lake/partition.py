@@ -1,7 +1,7 @@
 """Reading one benchmark and run date from the lake, and knowing whether it is current."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import date
@@ -84,7 +84,7 @@ class Partition:
         return str(self.run_date)
 
     def folder(self, table: str) -> Path:
-        return self.lake.root / table / f"benchmark={self.benchmark}" / f"run_date={self.run_date}"
+        return self.lake.root / f"{table}/benchmark={self.benchmark}/run_date={self.run_date}"
 
     def path(self, table: str) -> Path:
         return Path(self.file_name(table))
@@ -117,6 +117,12 @@ class Partition:
         """Look at the files afresh from now on."""
         self._records.clear()
         self._inputs_checked.clear()
+
+    def note_written(self, record: StageRecord, rows: Mapping[str, int]) -> None:
+        """Spare reading the footers of these tables, which have been stored under the lock."""
+        self.clear_cache()
+        for table, count in rows.items():
+            self._footers[table] = _Footer(_version_of(self.file_name(table)), record, count)
 
     def predates(self, table: str) -> bool:
         """Whether it was stored by a release that did not have this table, or this stage."""

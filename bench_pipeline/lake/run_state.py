@@ -109,10 +109,8 @@ class RunState(BaseModel):
     def save(self, partition: Partition) -> None:
         """Call it under the partition's lock."""
         self.format_version = FORMAT_VERSION
-        clear_drafts(partition.folder(CONTROL))
-        write_text(
-            partition.folder(CONTROL) / STATE_FILE, self.model_dump_json(indent=1, by_alias=True)
-        )
+        clear_drafts(folder := partition.folder(CONTROL))
+        write_text(folder / STATE_FILE, self.model_dump_json(indent=1, by_alias=True))
 
 
 def _stamp(partition: Partition, table: str) -> tuple[int, int] | None:

@@ -44,7 +44,7 @@ class _HashedFile(io.BufferedWriter):
 
 class _Draft:
     def __init__(self, table: Table, path: Path) -> None:
-        self.table, self.path = table, path
+        self.table, self.path, self.rows = table, path, 0
         clear_drafts(path.parent)
         self.draft = draft_of(path)
         self.file = _HashedFile(self.draft)
@@ -96,7 +96,9 @@ class StageWriter:
         data = self._tables[table].conform(data)
         with self._lock:
             for rows in _row_groups(data, _SMALLER_GROUPS.get(table, BLOCK_ROWS)):
-                self._draft(table).parquet.write_table(rows, row_group_size=len(rows))
+                draft = self._draft(table)
+                draft.parquet.write_table(rows, row_group_size=len(rows))
+                draft.rows += len(rows)
 
     def commit(self, record: StageRecord) -> StageRecord:
         drafts = [self._draft(name) for name in self._tables]
@@ -118,7 +120,10 @@ class StageWriter:
             sync(draft.draft)
         for draft in drafts:
             draft.draft.replace(draft.path)
-        self._partition.clear_cache()
+        self._partition.note_written(
+            StageRecord.model_validate_json(metadata[RECORD_KEY]),
+            {draft.table.name: draft.rows for draft in drafts},
+        )
         return record
 
     def _draft(self, table: str) -> _Draft:

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from scipy import stats
+import scipy
 
 from bench_pipeline.scoring.comparisons import paired_differences, shows_lead
 from bench_pipeline.scoring.randomization import p_value
@@ -44,7 +44,7 @@ def false_leads(draw, topics, count=STUDIES):
 def test_false_leads_stay_within_five_percent(draw, topics):
     print(rate := false_leads(draw, topics))
     # A true rate of 5% shows as up to 6.2% in 19 of 20 simulations of this size.
-    assert 0 < rate <= stats.binom.ppf(0.95, STUDIES, 0.05) / STUDIES
+    assert 0 < rate <= scipy.stats.binom.ppf(0.95, STUDIES, 0.05) / STUDIES
 
 
 def test_very_skewed_differences_are_the_documented_limit():

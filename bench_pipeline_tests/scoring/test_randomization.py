@@ -3,7 +3,7 @@ from itertools import product
 
 import numpy as np
 import pytest
-from scipy import stats
+import scipy
 
 from bench_pipeline.scoring.comparisons import paired_differences, shows_lead
 from bench_pipeline.scoring.randomization import p_value
@@ -34,7 +34,7 @@ def test_few_topics_equal_enumeration_in_exact_fractions(seed):
 @pytest.mark.parametrize(("topics", "shift"), [(13, 0.5), (31, 0.4), (60, 0.1), (200, 0.2)])
 def test_p_values_equal_scipys(topics, shift):
     differences = np.random.default_rng(topics).normal(shift, 1, topics)
-    peer = stats.permutation_test(
+    peer = scipy.stats.permutation_test(
         (differences,), np.mean, permutation_type="samples", n_resamples=20_000, rng=1
     ).pvalue
     chance = 0 if topics == 13 else 4 * (peer / 5_000) ** 0.5
@@ -44,7 +44,7 @@ def test_p_values_equal_scipys(topics, shift):
 @pytest.mark.parametrize(("wins", "losses"), [(22, 8), (30, 12), (130, 90)])
 def test_wins_and_losses_of_one_size_are_the_sign_test(wins, losses):
     differences = np.array([0.1] * wins + [-0.1] * losses + [0] * 20)
-    exact = stats.binomtest(wins, wins + losses).pvalue
+    exact = scipy.stats.binomtest(wins, wins + losses).pvalue
     assert p_value(differences, 0.001) == pytest.approx(exact, rel=0.15 if wins > 22 else 1e-9)
 
 
@@ -65,7 +65,7 @@ def test_false_leads_stay_within_the_level(differing):
     gold = random.integers(1, 8, (600, 50))
     noise = (random.binomial(gold, 0.6) - random.binomial(gold, 0.6)) / gold
     passed = [p_value(one, 0.05) <= 0.05 for one in noise * (random.random(gold.shape) < differing)]
-    assert sum(passed) <= stats.binom.ppf(0.99, 600, 0.05)
+    assert sum(passed) <= scipy.stats.binom.ppf(0.99, 600, 0.05)
 
 
 @pytest.mark.parametrize("side", [1, -1])
@@ -78,7 +78,7 @@ def test_a_lead_beyond_a_margin(side, margin, lead):
 
 def test_the_topics_said_to_be_needed_show_the_difference_four_times_in_five():
     random = np.random.default_rng(0)
-    noise = stats.zscore(random.normal(size=60), ddof=1)
+    noise = scipy.stats.zscore(random.normal(size=60), ddof=1)
     row = compared(0.2 + noise)
     # Cohen's table for a paired t-test: 199 pairs for d = 0.2, and d = 0.37 with 60 pairs.
     assert not row["lead"]

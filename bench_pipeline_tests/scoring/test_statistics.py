@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from scipy import stats
+import scipy
 from threadpoolctl import threadpool_limits
 
 from bench_pipeline import InputError
@@ -19,7 +19,7 @@ def test_paired_intervals_equal_scipys(topics, family):
     random = np.random.default_rng(topics)
     ours = random.beta(0.5, 2, topics)
     theirs = ours * random.beta(4, 1, topics)
-    peer = stats.bootstrap(
+    peer = scipy.stats.bootstrap(
         (ours, theirs),
         lambda a, b, axis: (a - b).mean(axis),
         paired=True,
@@ -42,7 +42,9 @@ def test_resamples_of_ones_and_zeros_are_binomial(topics, ones):
     sums = np.arange(topics + 1)
     seen = np.searchsorted(np.sort(np.rint(means * topics)), sums, side="right") / 50_000
     # Kolmogorov's bound, which 50,000 independent resamples pass 999 times in 1,000.
-    assert np.abs(seen - stats.binom.cdf(sums, topics, ones / topics)).max() < 1.95 / 50_000**0.5
+    assert (
+        np.abs(seen - scipy.stats.binom.cdf(sums, topics, ones / topics)).max() < 1.95 / 50_000**0.5
+    )
 
 
 @pytest.mark.parametrize("topics", [50, 300])
@@ -66,7 +68,7 @@ def test_an_interval_depends_on_nothing_but_its_values():
 def test_an_end_that_is_truly_zero_is_not_nudged_into_a_lead():
     thirds, ones = np.indices((40, 15))
     counts = np.stack([thirds, ones, 60 - thirds - ones], axis=-1)
-    chance = stats.multinomial.pmf(counts, 60, [7 / 60, 1 / 60, 52 / 60])
+    chance = scipy.stats.multinomial.pmf(counts, 60, [7 / 60, 1 / 60, 52 / 60])
     within_the_zeros = chance[thirds < 3 * ones].sum() + chance[thirds == 3 * ones].sum() / 2
     differences = np.array([1 / 3] * 7 + [-1] + [0] * 52)
     assert percentile_intervals([differences], 1 - 2 * within_the_zeros)[0][0] == 0
@@ -112,14 +114,14 @@ def test_twelve_comparisons_widen_the_level():
     assert [row["rival"] for row in pairs if row["headline"]] == ["s4"] * 3
     row = row_of(pairs, rival="s4", measure="R@1")
     assert (row["wins"], row["losses"]) == ([f"q{n}" for n in range(40, 50)], [])
-    exact = stats.binom.interval(1 - 0.05 / 12, 60, 1 / 6)
+    exact = scipy.stats.binom.interval(1 - 0.05 / 12, 60, 1 / 6)
     assert (row["low"] * 60, row["high"] * 60) == pytest.approx(exact)
 
 
 def test_a_mean_has_a_95_percent_interval():
     row = row_of(five_systems().results, system="s2", measure="R@1")
     assert (row["low"] * 60, row["high"] * 60) == pytest.approx(
-        stats.binom.interval(0.95, 60, 1 / 3)
+        scipy.stats.binom.interval(0.95, 60, 1 / 3)
     )
 
 

@@ -4,7 +4,7 @@ import re
 
 import pytest
 import pytrec_eval
-from scipy import stats
+import scipy
 
 from bench_pipeline import InputError, score
 from bench_pipeline.scoring.measures.names import parse_measure, parse_measures
@@ -139,7 +139,7 @@ def test_gmap_has_a_geometric_interval_and_only_means_are_compared():
     rankings = [ranking_of(gold, lists, name) for name in "st"]
     scores = scores_of(gold, rankings, "GMAP NumRet LogAP", compare=True)
     gmap, count, _ = scores.results[:3]
-    fewest, most = stats.binom.interval(0.95, 60, 2 / 3)
+    fewest, most = scipy.stats.binom.interval(0.95, 60, 2 / 3)
     expected = [0.25 ** (fourth / 60) for fourth in (40, most, fewest)]
     assert [gmap[name] for name in ("value", "low", "high")] == pytest.approx(expected)
     assert (count["value"], count["low"]) == (180, None)
