@@ -103,7 +103,7 @@ def _running_again(options, shape):
     for unit in ("seconds", "cpu_seconds"):
         first, same, bare, other = (getattr(took, unit) for took in timings.values())
         print(
-            f"In {unit.replace('cpu_', 'CPU ')}: nothing changed takes {same - bare:.2f} more than "
+            f"In {unit.replace('cpu_', 'CPU ')}: nothing changed takes {same - bare:+.2f} beside "
             f"the empty graph, and other measures run {first / other:.1f}x as fast as the first."
         )
 
