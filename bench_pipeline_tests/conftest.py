@@ -1,4 +1,3 @@
-import gc
 import ipaddress
 import os
 import socket
@@ -50,11 +49,6 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if hasattr(item, "callspec") and item.callspec.params.get("kind") == "mcp":
             item.add_marker(pytest.mark.full)
-
-
-def pytest_collection_finish():
-    """All that has been imported stays, so collecting garbage need not go through it."""
-    gc.freeze()
 
 
 @pytest.hookimpl(wrapper=True)
