@@ -8,9 +8,9 @@ from bench_pipeline.report.usage import SystemUsage
 from bench_pipeline.wording import DASH, duration, listing, number_or_dash
 
 _NOTE = (
-    "Times are to a query's first page, without waits or retries. Replies and dollars include "
-    "probes, traces and the deep re-run, but no subscription's fee. A replayed reply was read from "
-    "the journal, and keeps the time and price that it had when it was fetched."
+    "The seconds are latency: the time to a query's first page, without waits or retries. Replies "
+    "and dollars include probes, traces and the deep re-run, but no subscription's fee. A replayed "
+    "reply was read from the journal, and keeps the time and price that it had when it was fetched."
 )
 
 
