@@ -15,6 +15,7 @@ from bench_pipeline.errors import InputError
 from bench_pipeline.formats.gold import Gold, bare_numbers, inspect_gold
 from bench_pipeline.formats.records import Topic, shown
 from bench_pipeline.formats.topics import read_topics
+from bench_pipeline.identity.columns import has_column
 from bench_pipeline.identity.identifiers import KINDS
 from bench_pipeline.pipeline.partition_run.fingerprints import freeze
 from bench_pipeline.wording import counted
@@ -129,9 +130,7 @@ def _next_steps(
 
 
 def _has_only_document_ids(gold: Gold) -> bool:
-    papers = gold.judgments
-    given = {name for name in (*KINDS, "title") if papers[name].null_count < len(papers)}
-    return given == {"doc_id"}
+    return {name for name in (*KINDS, "title") if has_column(gold.judgments, name)} == {"doc_id"}
 
 
 def _write_new(target: Path, text: str) -> None:

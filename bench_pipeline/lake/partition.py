@@ -118,9 +118,10 @@ class Partition:
         self._records.clear()
         self._inputs_checked.clear()
 
-    def note_written(self, record: StageRecord, rows: Mapping[str, int]) -> None:
+    def note_written(self, stage: str, record_json: bytes, rows: Mapping[str, int]) -> None:
         """Spare reading the footers of these tables, which have been stored under the lock."""
         self.clear_cache()
+        record = self._parse(stage, record_json)
         for table, count in rows.items():
             self._footers[table] = _Footer(_version_of(self.file_name(table)), record, count)
 
@@ -288,8 +289,10 @@ class Partition:
                 f"{self.path(table.name)} has format version {version}, and this release reads up "
                 f"to {FORMAT_VERSION}. Upgrade bench-pipeline."
             )
-        # Each of a stage's tables has the same one, and is opened many times.
-        text, stage = metadata.get(RECORD_KEY.encode(), b""), self.graph.stage_of[table.name]
+        return self._parse(self.graph.stage_of[table.name], metadata.get(RECORD_KEY.encode(), b""))
+
+    def _parse(self, stage: str, text: bytes) -> StageRecord:
+        """Each of a stage's tables has the same record, and is opened many times."""
         known = self._parsed.get(stage)
         if known is None or known[0] != text:
             known = self._parsed[stage] = text, StageRecord.model_validate_json(text)

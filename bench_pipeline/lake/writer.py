@@ -121,7 +121,8 @@ class StageWriter:
         for draft in drafts:
             draft.draft.replace(draft.path)
         self._partition.note_written(
-            StageRecord.model_validate_json(metadata[RECORD_KEY]),
+            record.stage,
+            metadata[RECORD_KEY].encode(),
             {draft.table.name: draft.rows for draft in drafts},
         )
         return record

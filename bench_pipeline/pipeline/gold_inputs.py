@@ -63,7 +63,7 @@ class Inputs(NamedTuple):
 
 def read_inputs(project: Project, spec: Benchmark, warn: Warn) -> Inputs:
     if not spec.has_gold:
-        return _inputs(GOLD.schema.empty_table(), choose_topics(project, spec, {}, warn))
+        return _inputs(GOLD.empty(), choose_topics(project, spec, {}, warn))
     paths = local_paths(spec.gold, "gold", project)
     gold = read_gold(paths, ReadOptions.of_gold(spec))
     for warning in gold.warnings:

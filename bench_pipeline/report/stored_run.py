@@ -73,7 +73,7 @@ class StoredRun:
     def _titles_of_hits(self) -> tuple[pa.Array, pa.ChunkedArray]:
         """Qrels hold only ids, but any system that found a gold paper may have named it."""
         columns = ["topic", "gold_id", "title"]
-        found = [self.partition.graph.tables["pool"].schema.empty_table().select(columns)]
+        found = [self.partition.graph.tables["pool"].empty(columns)]
         for table in ("pool", "deep_hits"):
             found += [block.drop_null() for block in self.partition.blocks(table, columns)]
         named = pa.concat_tables(found)

@@ -100,7 +100,7 @@ class Candidates:
                 f"`min_grade` is {spec.min_grade:g}, and no grade on offer reaches it. List the "
                 "grades in the spec, as `judging: {grades: {0: none, 1: partly, 2: fully}}`."
             )
-        empty = partition.graph.tables["pool"].schema.empty_table().select(LABELLING_COLUMNS)
+        empty = partition.graph.tables["pool"].empty(LABELLING_COLUMNS)
         hits = top_hits(partition.blocks("pool", LABELLING_COLUMNS), top, empty)
         topics = partition.read("topics", ["topic", "title"])
         questions = {

@@ -162,4 +162,4 @@ def _earlier_search(partition: Partition, name: str) -> pa.Table:
             continue
         if len(rows) and "empty_lists" not in rows["suspect"].to_pylist():
             return rows
-    return partition.graph.tables["searches"].schema.empty_table()
+    return partition.graph.tables["searches"].empty()
