@@ -73,3 +73,11 @@ def two(tmp_path):
     from bench_pipeline_tests.two_files import TwoFiles
 
     return TwoFiles(tmp_path)
+
+
+@pytest.fixture(scope="session")
+def first_run(tmp_path_factory):
+    """A finished run of a project like `two`, to copy from."""
+    from bench_pipeline_tests.two_files import TwoFiles
+
+    return TwoFiles(tmp_path_factory.mktemp("two")).run()

@@ -2,6 +2,7 @@
 
 import csv
 import json
+import shutil
 
 import yaml
 from typer.testing import CliRunner
@@ -10,6 +11,7 @@ from bench_pipeline.cli import app
 from bench_pipeline.config.project import Project
 from bench_pipeline.report.stored_run import StoredRun
 from bench_pipeline_tests.chain import run_chain
+from bench_pipeline_tests.report.runs import BEFORE_REPORT
 from bench_pipeline_tests.small_study import days_ago
 
 
@@ -37,9 +39,19 @@ class TwoFiles:
     def write(self, name, *lines):
         (self.specs / name).write_text("\n".join(lines) + "\n", encoding="utf-8")
 
+    def chain(self, until, day=0):
+        return run_chain(Project(self.root), "two", days_ago(day), until=until, yes=True)
+
     def run(self, day=0):
-        project = Project(self.root)
-        return StoredRun(project, run_chain(project, "two", days_ago(day), yes=True))
+        return StoredRun(Project(self.root), self.chain("report", day))
+
+    def scored(self):
+        """With every table, and without the report's files."""
+        return StoredRun(Project(self.root), self.chain(BEFORE_REPORT))
+
+    def copy_from(self, root):
+        """Take the run of another project like this one."""
+        shutil.copytree(root, self.root, dirs_exist_ok=True)
 
     def command(self, name, *arguments):
         words = [name, "two", *map(str, arguments), "--project", str(self.root)]

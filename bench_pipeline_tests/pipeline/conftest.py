@@ -6,8 +6,6 @@ from functools import cache
 
 import pytest
 
-from bench_pipeline.config.project import Project
-from bench_pipeline_tests.chain import run_chain
 from bench_pipeline_tests.small_study import SmallStudy, days_ago, small_study
 from bench_pipeline_tests.stand_ins import made_up
 from bench_pipeline_tests.two_files import TwoFiles
@@ -66,15 +64,15 @@ def finished_two_days_ago(study_after):
 
 @pytest.fixture(scope="package")
 def original_two(tmp_path_factory):
-    root = TwoFiles(tmp_path_factory.mktemp("original")).root
-    run_chain(Project(root), "two", days_ago(0), until=["comparisons", "losses"], yes=True)
-    return root
+    two = TwoFiles(tmp_path_factory.mktemp("original"))
+    two.chain(["comparisons", "losses"])
+    return two.root
 
 
 @pytest.fixture
 def scored_two(two, original_two):
     """`two`, with today's run begun and stopped short of the judgments and the report."""
-    shutil.copytree(original_two, two.root, dirs_exist_ok=True)
+    two.copy_from(original_two)
     return two
 
 

@@ -52,14 +52,10 @@ def write_study(root, gold, runs=None, *, services=None, **spec):
     (root / "data/benchmarks/study.yaml").write_text(yaml.safe_dump(spec), encoding="utf-8")
 
 
-def run_study(root, day=DAY, **options):
-    project = Project(root)
-    return StoredRun(project, run_chain(project, "study", day, yes=True, **options))
-
-
 def finished(root, gold, runs=None, *, day=DAY, allow_incomplete=False, until="report", **study):
     write_study(root, gold, runs, **study)
-    return run_study(root, day, allow_incomplete=allow_incomplete, until=until)
+    project, options = Project(root), {"allow_incomplete": allow_incomplete, "yes": True}
+    return StoredRun(project, run_chain(project, "study", day, until=until, **options))
 
 
 def scored(root, gold, runs=None, **study):

@@ -1,7 +1,6 @@
 import pytest
 
 from bench_pipeline.report.sections.results import published_grids
-from bench_pipeline_tests.report.two_runs import scored_run
 from bench_pipeline_tests.two_files import TwoFiles
 
 
@@ -19,5 +18,5 @@ def test_a_published_mean_says_when_the_run_has_fewer_topics(tmp_path, keys, gro
     two = TwoFiles(tmp_path, topics=3)
     figure = {"system": "x", "measure": "P@2", "value": 0.5, "group": group}
     two.configure(published=[{"source": "Others", "figures": [figure]}], **keys)
-    (grid,) = published_grids(scored_run(two))
+    (grid,) = published_grids(two.scored())
     assert grid.notes[0].startswith(note) if note else not grid.notes

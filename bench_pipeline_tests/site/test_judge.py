@@ -9,20 +9,13 @@ from bench_pipeline.config.project import Project
 from bench_pipeline.formats.judgments_file import JudgmentsFile
 from bench_pipeline.site.server import listen, serving
 from bench_pipeline_tests.browser import chromium
-from bench_pipeline_tests.report.two_runs import copy_run, scored_run
-from bench_pipeline_tests.two_files import TwoFiles
 
 PAGE = "/benchmarks/two/latest/judge?assessor=ann"
 
 
-@pytest.fixture(scope="module")
-def first_run(tmp_path_factory):
-    return TwoFiles(tmp_path_factory.mktemp("two")).run()
-
-
 @pytest.fixture
 def site(two, first_run):
-    copy_run(first_run, two)
+    two.copy_from(first_run.project.root)
     with (
         serving(Project(two.root), listen(0)) as address,
         httpx.Client(base_url=address, trust_env=False, follow_redirects=True) as client,
@@ -56,7 +49,7 @@ def test_two_tabs_on_one_paper_keep_both_rows_and_the_later_counts(two, site):
     grade(site, page, "1")
     assert "1 of 6 judged" in grade(site, page, "0").text
     assert [row["grade"] for row in two.rows()] == ["1", "0"]
-    assert [row["grade"] for row in scored_run(two).rows("judgments")] == [0]
+    assert [row["grade"] for row in two.scored().rows("judgments")] == [0]
 
 
 def test_writers_side_by_side_lose_nothing(two):

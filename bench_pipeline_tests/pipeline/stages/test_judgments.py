@@ -1,15 +1,12 @@
 import pytest
 import yaml
 
-from bench_pipeline.config.project import Project
 from bench_pipeline.errors import InputError
 from bench_pipeline.graph import GRAPH
 from bench_pipeline.report.sections.finding import finding
 from bench_pipeline.report.terminal.run import run_as_dict, run_text
-from bench_pipeline_tests.chain import run_chain
 from bench_pipeline_tests.pipeline.stages.test_gold_status import scripted
 from bench_pipeline_tests.report.runs import finished, one_paper_each
-from bench_pipeline_tests.small_study import days_ago
 from bench_pipeline_tests.two_files import TwoFiles
 
 HEADER = "topic,pmid,grade,assessor"
@@ -20,8 +17,7 @@ def extended(run, system, measure="P@2"):
 
 
 def worst_case(two, *columns):
-    partition = run_chain(Project(two.root), "two", days_ago(0), until="judgments", yes=True)
-    return partition.read("worst_case", list(columns)).to_pylist()
+    return two.chain("judgments").read("worst_case", list(columns)).to_pylist()
 
 
 def test_judgments_make_a_basis_beside_all(scored_two):

@@ -22,7 +22,6 @@ from bench_pipeline_tests.report.runs import (
     texts_in,
     write_rows,
 )
-from bench_pipeline_tests.report.two_runs import scored_run
 from bench_pipeline_tests.stand_ins import Engine, Reply, made_up
 from bench_pipeline_tests.two_files import TwoFiles
 
@@ -246,7 +245,7 @@ def test_latex_has_one_labelled_table_for_bases_that_agree(tmp_path, held, label
     two = TwoFiles(tmp_path)
     two.write("corpus.csv", "doc_id,pmid,title", *(f"d{n},{n},Ask" for n in held))
     two.configure(systems=["bm25"], corpus={"path": "corpus.csv"})
-    text = texts_in(exported(scored_run(two), tmp_path / "out"))["results.tex"]
+    text = texts_in(exported(two.scored(), tmp_path / "out"))["results.tex"]
     assert re.findall(r"\\label\{tab:two-(.*)\}", text) == labels
     assert text.count(r"\begin{table}") == len(labels)
     assert note in text

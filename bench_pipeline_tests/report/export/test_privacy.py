@@ -13,11 +13,9 @@ from bench_pipeline_tests.report.runs import (
     finished,
     json_in,
     report_text,
-    run_study,
     scored,
     texts_in,
     write_rows,
-    write_study,
 )
 from bench_pipeline_tests.stand_ins import Engine, Reply, made_up
 
@@ -47,16 +45,16 @@ def test_addresses_paths_templates_errors_and_notes_stay_out(tmp_path):
         runs = {"saved": {"good": [{"id": f"{engine.url}/doc/1"}, {"id": "/home/ann/Acme/2.pdf"}]}}
         with pytest.MonkeyPatch.context() as patch:
             patch.setenv(engine.key_env, engine.key)
-            write_study(
+            run = finished(
                 root,
                 gold,
                 runs,
                 services=services,
+                allow_incomplete=True,
                 resolve=True,
                 notes="my notes.csv",
                 description=f"RunOptions at {engine.url}/search; see https://example.org/about.",
             )
-            run = run_study(root, allow_incomplete=True)
     own = report_text(run, "report.html")
     assert all(text in own for text in ("NOTE-TEXT", "REPLY-TEXT", host, "wiki.corp"))
     folder = exported(run, tmp_path / "out")
