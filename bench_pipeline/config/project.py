@@ -12,7 +12,7 @@ from typing import Self
 from dotenv import dotenv_values
 
 from bench_pipeline.config.benchmark import Benchmark
-from bench_pipeline.config.fields import BUILTIN, check_benchmark_name
+from bench_pipeline.config.fields import BUILTIN, BUILTIN_MARK, check_benchmark_name
 from bench_pipeline.config.grid import expanded
 from bench_pipeline.config.systems import SystemSettings, SystemsFile, sweeps_of
 from bench_pipeline.config.yaml_file import line_of, load_model
@@ -40,6 +40,7 @@ class Project:
         self.reports = self.data / "reports"
         self._benchmarks: dict[str, Benchmark] = {}
         self._digests: dict[Path, list[str]] = {}
+        self._portable: dict[Path, str] = {}
 
     def with_storage(self, folder: Path) -> Self:
         """With a lake and a journal of its own there. The caches and the cost caps stay shared."""
@@ -65,6 +66,17 @@ class Project:
                 files = sorted(path.rglob("[!.]*")) if path.is_dir() else [path]
                 self._digests[path] = [_digest(file) for file in files if file.is_file()]
         return self._digests[path]
+
+    def portable(self, path: Path) -> str:
+        """Relative where it can be, so that a project can be moved or shared between machines."""
+        if path not in self._portable:
+            real = path.resolve()
+            if real.is_relative_to(BUILTIN):
+                real = BUILTIN_MARK / real.relative_to(BUILTIN)
+            elif real.is_relative_to(self.root):
+                real = real.relative_to(self.root)
+            self._portable[path] = real.as_posix()
+        return self._portable[path]
 
     def spec_paths(self) -> dict[str, Path]:
         """Every spec by name; the project's own replace built-in ones."""

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import Literal
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -36,10 +36,13 @@ class NotCurrent(StageError):
         self.stage, self.condition = stage, condition
 
 
-class _Footer(NamedTuple):
+@dataclass
+class _KnownFile:
     version: tuple[int, ...]
     record: StageRecord
     rows: int
+    content: pa.Table | None = None
+    """Of a short table that has been read. Most stages read the topics and the gold."""
 
 
 @dataclass(frozen=True)
@@ -74,7 +77,7 @@ class Partition:
         self._records: dict[str, StageRecord] = {}
         self._inputs_checked: set[str] = set()
         self._parsed: dict[str, tuple[bytes, StageRecord]] = {}
-        self._footers: dict[str, _Footer] = {}
+        self._files: dict[str, _KnownFile] = {}
 
     def __str__(self) -> str:
         return f"{self.benchmark} on {self.label}"
@@ -123,7 +126,7 @@ class Partition:
         self.clear_cache()
         record = self._parse(stage, record_json)
         for table, count in rows.items():
-            self._footers[table] = _Footer(_version_of(self.file_name(table)), record, count)
+            self._files[table] = _KnownFile(_version_of(self.file_name(table)), record, count)
 
     def predates(self, table: str) -> bool:
         """Whether it was stored by a release that did not have this table, or this stage."""
@@ -212,14 +215,15 @@ class Partition:
         if self.predates(table):
             return 0
         self.record(self.graph.stage_of[table])
-        if table not in self._footers:
+        if table not in self._files:
             self._record_in(self.graph.tables[table])
-        return self._footers[table].rows
+        return self._files[table].rows
 
     def head(self, table: str, rows: int) -> pa.Table:
-        with self._open_current(table) as file:
-            batch = next(file.iter_batches(rows), None)
-        return pa.Table.from_batches([batch]) if batch else self.graph.tables[table].empty()
+        if not self.rows(table):
+            return self.graph.tables[table].empty()
+        with self._open(self.graph.tables[table]) as file:
+            return pa.Table.from_batches([next(file.iter_batches(rows))])
 
     def read(
         self, table: str, columns: Sequence[str] | None = None, system: str | None = None
@@ -229,8 +233,14 @@ class Partition:
             return declared.empty(columns)
         if system is not None:
             return pa.concat_tables([declared.empty(columns), *self.blocks(table, columns, system)])
-        with self._open_current(table) as file:
-            return declared.conform(file.read(columns, use_threads=_is_long(file)), columns)
+        with self._refusing_unreadable(declared):
+            known, version = self._files[table], _version_of(self.file_name(table))
+        if known.content is None or known.version != version:
+            with self._open(declared) as file:
+                if _is_long(file):
+                    return declared.conform(file.read(columns), columns)
+                known.content = declared.conform(file.read(use_threads=False))
+        return known.content if columns is None else known.content.select(columns)
 
     def read_topics(
         self, table: str, topics: Sequence[str], columns: Sequence[str] | None = None
@@ -275,11 +285,11 @@ class Partition:
         """Every stage asks for those of all its ancestors, so a file is parsed once a version."""
         with self._refusing_unreadable(table):
             version = _version_of(self.file_name(table.name))
-        known = self._footers.get(table.name)
+        known = self._files.get(table.name)
         if known is None or known.version != version:
             with self._open(table) as file:
-                known = _Footer(version, self._record_of(file, table), file.metadata.num_rows)
-            self._footers[table.name] = known
+                known = _KnownFile(version, self._record_of(file, table), file.metadata.num_rows)
+            self._files[table.name] = known
         return known.record
 
     def _record_of(self, file: pq.ParquetFile, table: Table) -> StageRecord:
@@ -297,12 +307,6 @@ class Partition:
         if known is None or known[0] != text:
             known = self._parsed[stage] = text, StageRecord.model_validate_json(text)
         return known[1]
-
-    @contextmanager
-    def _open_current(self, table: str) -> Iterator[pq.ParquetFile]:
-        self.record(self.graph.stage_of[table])
-        with self._open(self.graph.tables[table]) as file:
-            yield file
 
     @contextmanager
     def _open(self, table: Table, coded: list[str] | None = None) -> Iterator[pq.ParquetFile]:

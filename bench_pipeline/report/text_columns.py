@@ -16,6 +16,8 @@ def joined_text(separator: str, *parts: str | pa.Array | pa.ChunkedArray) -> pa.
 
 def rewritten(texts: pa.Array, pattern: str, rewrite: Callable[[str], str | None]) -> pa.Array:
     """Only the values that match go through Python."""
+    if texts.null_count == len(texts):
+        return texts
     chosen = pc.match_substring_regex(texts, pattern).fill_null(False)
     if not chosen.true_count:
         return texts

@@ -7,7 +7,6 @@ from pydantic import BaseModel
 from pydantic_core import to_jsonable_python
 
 from bench_pipeline.config.benchmark import Benchmark
-from bench_pipeline.config.fields import BUILTIN, BUILTIN_MARK
 from bench_pipeline.config.project import Project
 from bench_pipeline.config.systems import SystemSettings
 from bench_pipeline.lake.record import StageRecord, fingerprint
@@ -34,19 +33,13 @@ def freeze(model: BaseModel, project: Project) -> dict[str, Any]:
 
 
 def _portable(value: Any, project: Project, with_content: bool = False) -> Any:
-    """Paths become relative, so that a project can be moved or shared between machines."""
     if isinstance(value, dict):
         return {key: _portable(item, project, with_content) for key, item in value.items()}
     if isinstance(value, list | tuple):
         return [_portable(item, project, with_content) for item in value]
-    if isinstance(value, Path) and with_content:
-        return [_portable(value, project), *project.digests(value)]
     if isinstance(value, Path):
-        path = value.resolve()
-        if path.is_relative_to(BUILTIN):
-            return f"{BUILTIN_MARK}/{path.relative_to(BUILTIN).as_posix()}"
-        inside = path.is_relative_to(project.root)
-        return (path.relative_to(project.root) if inside else path).as_posix()
+        name = project.portable(value)
+        return [name, *project.digests(value)] if with_content else name
     return to_jsonable_python(value)
 
 
