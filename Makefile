@@ -16,7 +16,7 @@ ui: $(VENV)/.run  ## Open Dagster
 	@$(BIN)/bench-pipeline ui
 
 test: $(VENV)/.test  ## The tests that need nothing but Python
-	$(IN_MEMORY) $(BIN)/pytest -n 3 --dist worksteal
+	$(IN_MEMORY) $(BIN)/pytest -n auto --maxprocesses 8 --dist worksteal --split-cores
 
 test-full: $(VENV)/.all  ## The tests that need Chromium, Redis, Postgres, a model or minutes
 	$(BIN)/pytest -m full -n 2 --dist loadgroup

@@ -2,6 +2,7 @@
 
 from bench_pipeline.config.run_options import RunOptions
 from bench_pipeline.graph import GRAPH, lake_of
+from bench_pipeline.lake.lock import lock_partition
 from bench_pipeline.pipeline.partition_run.runner import run_stage
 
 STAGES = tuple(GRAPH.stages)
@@ -13,7 +14,8 @@ def run_chain(project, benchmark, run_date, systems=None, until=STAGES[-1], **op
     wanted = {name for target in targets for name in (*GRAPH.ancestors[target], target)}
     partition = lake_of(project).partition(benchmark, run_date)
     asked = RunOptions(systems=systems or [], **options)
-    for name, stage in GRAPH.stages.items():
-        if name in wanted:
-            run_stage(project, partition, stage, asked)
+    with lock_partition(partition):
+        for name, stage in GRAPH.stages.items():
+            if name in wanted:
+                run_stage(project, partition, stage, asked)
     return partition

@@ -1,3 +1,4 @@
+import gc
 import ipaddress
 import os
 import socket
@@ -9,6 +10,27 @@ import bench_pipeline_tests.overhead  # noqa: F401
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+
+def pytest_addoption(parser):
+    parser.addoption(
+        "--split-cores", action="store_true", help="keep each worker on cores of its own"
+    )
+
+
+def pytest_configure(config):
+    """Waking a thread on another core is slow in a virtual machine, and tests do so constantly."""
+    worker = getattr(config, "workerinput", None)
+    if worker and config.getoption("split_cores") and hasattr(os, "sched_setaffinity"):
+        cores = sorted(os.sched_getaffinity(0))
+        number = int(worker["workerid"].removeprefix("gw"))
+        os.sched_setaffinity(0, cores[number % len(cores) :: worker["workercount"]])
+
+
+def pytest_sessionfinish():
+    """One collection finds what a test left open. Pytest and Python would repeat it many times."""
+    gc.collect()
+    gc.freeze()
 
 
 @pytest.fixture(autouse=True, scope="session")
