@@ -8,11 +8,13 @@ import re
 from collections.abc import Mapping, Sequence
 from datetime import date
 from itertools import repeat
+from typing import Any, cast
 
 from bench_pipeline.identity.identifiers import KINDS, Identifier, Kind, implied_by_doi
 from bench_pipeline.identity.paper import ID_FIELDS, Paper, read_date, read_paper
 from bench_pipeline.identity.values import (
     IS_PLAIN,
+    PLAIN,
     Cause,
     cleaned,
     identifier_in_web_link,
@@ -23,6 +25,10 @@ Values = Sequence[object]
 """One field of every hit: text, a number or None. A `url` may also be a list of those."""
 
 _is_one_link = re.compile(r"https?://[!-~]+(?<![;,])").fullmatch
+_PLAIN_LINES = {
+    kind: re.compile(f"(?:(?:{pattern})\n)*+", re.ASCII).fullmatch
+    for kind, pattern in PLAIN.items()
+}
 
 
 def read_hits(fields: Mapping[str, Values], count: int, bare: Kind = "doc_id") -> list[Paper]:
@@ -43,6 +49,17 @@ def read_hits(fields: Mapping[str, Values], count: int, bare: Kind = "doc_id") -
     return papers
 
 
+def _are_all_plain(values: Sequence[Any], kind: Kind) -> bool:
+    """One pattern over the whole field, in place of a few calls for each hit."""
+    texts = [value for value in values if value is not None]
+    try:
+        lines = "\n".join([*texts, ""])
+    except TypeError:
+        return False
+    is_one_a_line = lines.count("\n") == len(texts)
+    return bool(is_one_a_line and kind in _PLAIN_LINES and _PLAIN_LINES[kind](lines))
+
+
 class _PlainHits:
     """The columns of the papers, which mean nothing in `odd_rows`."""
 
@@ -57,6 +74,10 @@ class _PlainHits:
 
     def read_ids(self, values: Values, kind: Kind) -> None:
         column, is_plain = self._columns[kind], IS_PLAIN[kind]
+        if values and not any(column) and _are_all_plain(values, kind):
+            texts = cast("list[str | None]", values)
+            column[:] = [text and text.lower() for text in texts] if kind == "doi" else texts
+            return
         for row, value in enumerate(values):
             if value is not None and (text := cleaned(value)):
                 spelled = text.lower() if kind == "doi" else text

@@ -71,6 +71,20 @@ def test_hits_read_by_field_equal_those_read_one_by_one(bare):
             assert with_its_notes(paper) == with_its_notes(one_by_one(hit, bare)), hit
 
 
+@pytest.mark.parametrize(
+    ("fields", "papers"),
+    [
+        ({"pmid": ["7", None, "8"]}, [Paper(pmid="7"), Paper(), Paper(pmid="8")]),
+        ({"pmid": ["7", ""]}, [Paper(pmid="7"), Paper()]),
+        ({"pmid": ["7\n8", "9"]}, [Paper(), Paper(pmid="9")]),
+        ({"doi": ["10.1000/A", None]}, [Paper(doi="10.1000/a"), Paper()]),
+        ({"pmid": ["7"], "id": ["8"]}, [Paper(pmid="7", other_ids=("pmid:8",))]),
+    ],
+)
+def test_a_field_that_looks_plain_as_a_whole_is_read_like_any_other(fields, papers):
+    assert read_hits(fields, len(papers), "pmid") == papers
+
+
 def test_the_usual_links_give_what_the_full_rules_do():
     links = [f"{start}{one}{end}" for start in STARTS[:-2] for one in ANY_ID for end in set(ENDS)]
     for link in map(str.strip, links):
