@@ -25,7 +25,7 @@ from bench_pipeline.lake.record import (
 from bench_pipeline.lake.tables import Table
 
 # Trying a dictionary on these costs more than all the rest of writing them, and saves nothing.
-_SELDOM_REPEATED = {*PAPER_SCHEMA.names, "gold_id"}
+_NO_DICTIONARY = {*PAPER_SCHEMA.names, "gold_id", "query_no", "returned_rank", "position"}
 # Writing and reading these is half of a large run's time, so they take the quicker codec.
 _EVERY_HIT = {"hits", "resolved_hits", "ranked_hits", "pool"}
 # One topic's page reads a whole row group of these, titles and all, for each system.
@@ -55,9 +55,8 @@ class _Draft:
             self.buffer,
             table.schema,
             compression="lz4" if table.name in _EVERY_HIT else "zstd",
-            use_dictionary=[
-                field.name for field in table.schema if field.name not in _SELDOM_REPEATED
-            ],
+            use_dictionary=[name for name in table.schema.names if name not in _NO_DICTIONARY],
+            write_batch_size=1 << 14,
             write_statistics=["system"],
             write_page_checksum=True,
         )
