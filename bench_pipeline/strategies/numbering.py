@@ -72,7 +72,9 @@ def split_lines(text: str) -> History:
         elif not lines and _HEADING.fullmatch(row):
             # Counted as line 1, it would move every reference by one.
             comments.append(row)
-        elif is_title(row) or (numbered and not (is_open or _GOES_ON.match(row) or _searches(row))):
+        elif is_title(row) or (
+            numbered and not (is_open or _GOES_ON.match(row) or has_search_syntax(row))
+        ):
             comments.append(row)
         elif lines and (_GOES_ON.match(row) or (is_open and (numbered or not _ends_a_line(row)))):
             lines[number] += f" {row}"
@@ -100,7 +102,7 @@ def _is_marked(label: re.Match[str]) -> bool:
 
 def _are_numbered(rows: list[str]) -> bool:
     """A term can begin with a number too, as `5 year survival` does."""
-    first = next((row for row in rows if _LABEL.fullmatch(row) or _searches(row)), "")
+    first = next((row for row in rows if _LABEL.fullmatch(row) or has_search_syntax(row)), "")
     if not (label := _LABEL.fullmatch(first)):
         return False
     numbers = {int(one["number"]) for one in map(_LABEL.fullmatch, rows) if one}
@@ -114,7 +116,7 @@ def is_title(row: str) -> bool:
     return bool(re.match(starts, row)) or (row.endswith(":") and " " in row and "[" not in row)
 
 
-def _searches(row: str) -> bool:
+def has_search_syntax(row: str) -> bool:
     return not is_title(row) and bool(_SYNTAX.search(row) or PUBMED_TAG.search(row) or is_ovid(row))
 
 

@@ -69,8 +69,11 @@ def read_line(text: str, earlier: Collection[int], spell_out: bool = True) -> No
         return Reference(int(same[1]))
     if limited := re.fullmatch(r"(?i)limit (\d{1,9}) to (.+)", command):
         return joined("AND", [Reference(int(limited[1])), limits(limited[2])])
-    node = _translated(parse(_GRAMMAR, text), None, spell_out)
-    if _has_only_line_numbers(command, earlier) and any(isinstance(n, Term) for n in walk(node)):
+    tree = parse(_GRAMMAR, text)
+    node = _translated(tree, None, spell_out)
+    if _has_adj_on_a_line(tree, earlier) or (
+        _has_only_line_numbers(command, earlier) and any(isinstance(n, Term) for n in walk(node))
+    ):
         raise Unreadable(
             "PubMed can join lines only with `and`, `or` and `not`, as in `1 or 2`. Put a field or "
             "`adj` on the words themselves. To search for a number, put it in quotes."
@@ -81,6 +84,17 @@ def read_line(text: str, earlier: Collection[int], spell_out: bool = True) -> No
 def _has_only_line_numbers(text: str, earlier: Collection[int]) -> bool:
     rest = re.sub(rf"(?i){OVID_FIELD}|adj\d*|and|or|not|[#(),+&-]", " ", text).split()
     return bool(rest) and all(word.isdecimal() and int(word[:9]) in earlier for word in rest)
+
+
+def _has_adj_on_a_line(tree: Parsed, earlier: Collection[int]) -> bool:
+    """Under a field a number is a word, as in `(type adj 2).ti.`."""
+    inner = _trees(tree)
+    if tree.data == "fielded" or (tree.data == "near" and inner[-1].data == "fielded"):
+        return False
+    if tree.data == "near":
+        words = (" ".join(_tokens(one)) for one in tree.find_data("words"))
+        return any(word.isdecimal() and int(word[:9]) in earlier for word in words)
+    return any(_has_adj_on_a_line(one, earlier) for one in inner)
 
 
 def _trees(tree: Parsed) -> list[Parsed]:

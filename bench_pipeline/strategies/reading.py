@@ -6,7 +6,12 @@ from contextlib import suppress
 from functools import lru_cache, partial
 
 from bench_pipeline.strategies import ovid, pubmed
-from bench_pipeline.strategies.numbering import has_numbers, is_title, split_lines
+from bench_pipeline.strategies.numbering import (
+    has_numbers,
+    has_search_syntax,
+    is_title,
+    split_lines,
+)
 from bench_pipeline.strategies.parsing import MOST_LINES
 from bench_pipeline.strategies.syntaxes import combines_lines, is_ovid, other_syntax
 from bench_pipeline.strategies.tree import (
@@ -58,6 +63,8 @@ def read_strategy(text: str) -> Strategy:
             strategy = Strategy("Ovid", lines, None, unread)
             if strategy.query.count("*") <= MOST_WILDCARDS:
                 break
+    if not has_numbers(text):
+        _check_for_a_title(strategy)
     _check_wildcards(strategy)
     return strategy
 
@@ -138,6 +145,19 @@ def _single_query(text: str) -> Strategy:
 
     whole = blocks(node)
     return Strategy("PubMed", (*lines, Line(len(lines) + 1, spelled(whole), whole)), text)
+
+
+def _check_for_a_title(strategy: Strategy) -> None:
+    """A title that is counted moves every line down, so nothing refers to the last but one."""
+    first, last = strategy.lines[0], strategy.lines[-1]
+    is_moved = references(last.node) and last.number - 1 not in strategy.used
+    if is_moved and not has_search_syntax(first.text):
+        raise StrategyError(
+            first.number,
+            first.text,
+            "this may be a title, since if it is counted the last line makes no use of the line "
+            "before it. Put `# ` before a title, or number the lines.",
+        )
 
 
 def _check_wildcards(strategy: Strategy) -> None:
