@@ -12,7 +12,8 @@ from bench_pipeline.report.judging.tables import extended_differences
 from bench_pipeline.report.page import csv_files
 from bench_pipeline.report.sections.provenance import command_of, credits_of
 from bench_pipeline.report.stage import Content, report_files
-from bench_pipeline.report.tables.grid import escape_markdown, to_latex
+from bench_pipeline.report.tables.grid import escape_markdown
+from bench_pipeline.report.tables.latex import to_latex
 from bench_pipeline.report.tables.scores import (
     comparisons_grid,
     grids_by_basis,

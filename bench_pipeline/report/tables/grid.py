@@ -1,4 +1,4 @@
-"""A small table, written for the terminal, Markdown or LaTeX. Its text stays text in each."""
+"""A small table, and how the terminal and Markdown show it. Its text stays text in each."""
 
 import re
 import shutil
@@ -12,22 +12,6 @@ from bench_pipeline.wording import plain
 _GAP = "  "
 _WIDEST_PARAGRAPH = 100
 _MARKDOWN = re.compile(r"[\\`*_\[\]<>|~&$#]|:(?=//)|(?<=www)\.")
-_MINUS = re.compile(r"(?:^|(?<= )|(?<=\{\[\}))-(?=\d)")
-_QUOTED = re.compile(r'"([^"]*)"')
-_LATEX = {
-    **{ord(mark): f"\\{mark}" for mark in "&%$#_{}"},
-    # In braces, or the first cell of a row would be read as an argument of the `\\` before it.
-    **{ord(mark): f"{{{mark}}}" for mark in "[]*"},
-    ord("\\"): r"\textbackslash{}",
-    ord("~"): r"\textasciitilde{}",
-    ord("^"): r"\textasciicircum{}",
-    ord("<"): r"\textless{}",
-    ord(">"): r"\textgreater{}",
-    ord("|"): r"\textbar{}",
-    ord("–"): "--",
-    ord("↑"): r"$\uparrow$",
-    ord("↓"): r"$\downarrow$",
-}
 
 
 @dataclass(frozen=True)
@@ -48,44 +32,20 @@ def escape_markdown(text: str) -> str:
     return _MARKDOWN.sub(r"\\\g<0>", plain(text))
 
 
-def escape_latex(text: str) -> str:
-    """LaTeX would print a minus as a hyphen, and an opening quote as a closing one."""
-    return _QUOTED.sub(r"``\1''", _MINUS.sub("$-$", plain(text).translate(_LATEX)))
-
-
 def to_markdown(grid: Grid) -> str:
     def line(cells: Iterable[str]) -> str:
         return f"| {' | '.join(cells)} |"
 
     rule = [":--" if column < grid.labels else "--:" for column in range(len(grid.header))]
-    header, *body = map(line, _marked(grid, escape_markdown, "**%s**", "<sup>%s</sup>"))
+    header, *body = map(line, marked_cells(grid, escape_markdown, "**%s**", "<sup>%s</sup>"))
     title = [f"**{escape_markdown(grid.title)}**"] if grid.title else []
     table = "\n".join([header, line(rule), *body])
     return "\n\n".join([*title, table, *map(escape_markdown, grid.notes)]) + "\n"
 
 
-def to_latex(grid: Grid, benchmark: str = "") -> str:
-    """The label has the `benchmark`, since a paper may hold the tables of several."""
-    label = "-".join(re.findall("[a-z0-9]+", f"{benchmark} {grid.title}".lower()))
-    cells = _marked(grid, escape_latex, r"\textbf{%s}", r"\textsuperscript{%s}")
-    header, *body = (" & ".join(row) + r" \\" for row in cells)
-    caption = " ".join([grid.title.rstrip(".") + ".", *grid.notes])
-    alignment = "l" * grid.labels + "r" * (len(grid.header) - grid.labels)
-    lines = [
-        r"% Needs \usepackage{booktabs}.",
-        r"\begin{table}",
-        r"\centering",
-        rf"\caption{{{escape_latex(caption)}}}",
-        rf"\label{{tab:{label}}}",
-        rf"\begin{{tabular}}{{{alignment}}}",
-        *[r"\toprule", header, r"\midrule", *body, r"\bottomrule"],
-        r"\end{tabular}",
-        r"\end{table}",
-    ]
-    return "\n".join(lines) + "\n"
-
-
-def _marked(grid: Grid, escape: Callable[[str], str], bold: str, raised: str) -> list[list[str]]:
+def marked_cells(
+    grid: Grid, escape: Callable[[str], str], bold: str, raised: str
+) -> list[list[str]]:
     """The header and the rows."""
     rows = [[*map(escape, row)] for row in grid.rows]
     for place in {*grid.bold, *grid.marks}:

@@ -3,7 +3,8 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from bench_pipeline.report.tables.grid import Grid, to_latex, to_markdown, to_terminal
+from bench_pipeline.report.tables.grid import Grid, to_markdown, to_terminal
+from bench_pipeline.report.tables.latex import to_latex
 from bench_pipeline.report.tables.scores import score_grids
 from bench_pipeline.report.tables.significance import with_significance
 from bench_pipeline.scoring.scores import Scores

@@ -238,7 +238,7 @@ def test_a_run_with_little_to_show_is_still_reported(tmp_path, settings, spec, s
     ("held", "labels", "note"),
     [
         ([11, 21], ["all-gold"], "are those on all gold"),
-        ([11], ["all-gold", "indexed-gold-only"], "are those on `indexed`"),
+        ([11], ["all-gold", "indexed-gold-only"], r"are those on \texttt{indexed}"),
     ],
 )
 def test_latex_has_one_labelled_table_for_bases_that_agree(tmp_path, held, labels, note):

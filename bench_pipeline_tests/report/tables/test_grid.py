@@ -5,7 +5,7 @@ import pytest
 from markdown_it import MarkdownIt
 
 from bench_pipeline.report.tables.csv_text import rows_as_csv
-from bench_pipeline.report.tables.grid import Grid, to_latex, to_markdown, to_terminal
+from bench_pipeline.report.tables.grid import Grid, to_markdown, to_terminal
 
 ODD = r"[a](http://b.c) <i>*x*</i> | `y` $z$ & 50%_{\}~^#"
 
@@ -32,18 +32,6 @@ def test_markdown_keeps_names_as_text():
         [("text", ODD)],
         [("text", "1")],
     ]
-
-
-def test_latex_keeps_names_as_text():
-    text = to_latex(Grid("95%", ["name", "n"], [[r"[a_b] & \input{x}$", "–"]]))
-    assert r"\caption{95\%.}" in text
-    assert r"{[}a\_b{]} \& \textbackslash{}input\{x\}\$ & -- \\" in text.splitlines()
-
-
-def test_latex_has_minus_signs_and_paired_quotes():
-    text = to_latex(Grid('On "needs"', ["name", "n"], [["k-1", "-0.2 [-0.3, -0.1]"]]))
-    assert r"\caption{On ``needs''.}" in text
-    assert r"k-1 & $-$0.2 {[}$-$0.3, $-$0.1{]} \\" in text.splitlines()
 
 
 def test_csv_holds_no_live_formula_and_keeps_numbers():
