@@ -68,7 +68,8 @@ def _lines_of(row: list[str], labels: int) -> list[str]:
     if sum(map(bool, found)) < 2:
         return [_line(row)]
     means = [cell[: one.start()] if one else cell for cell, one in zip(row, found, strict=True)]
-    return [_line(means), _line([rf"{{\scriptsize {one[1]}}}" if one else "" for one in found])]
+    beneath = [rf"{{\scriptsize {one[1]}}}" if one else "" for one in found]
+    return [_line(means) + "[-2pt]", _line(beneath) + "[3pt]"]
 
 
 def _pages(rows: list[list[str]]) -> Iterator[list[str]]:

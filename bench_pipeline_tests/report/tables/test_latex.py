@@ -29,7 +29,7 @@ def test_latex_has_minus_signs_and_paired_quotes():
 def test_several_intervals_go_beneath_their_means():
     row = ["a [1]", "38", "0.5 ~[0.4, 0.6]", "0.2 [0.1, 0.3]"]
     assert (
-        "a {[}1{]} & 38 & 0.5 & 0.2 \\\\\n"
+        "a {[}1{]} & 38 & 0.5 & 0.2 \\\\[-2pt]\n"
         r" &  & {\scriptsize $\sim${[}0.4, 0.6{]}} & {\scriptsize {[}0.1, 0.3{]}} \\"
     ) in to_latex(Grid("", list("abcd"), [row]))
 
