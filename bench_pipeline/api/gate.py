@@ -12,9 +12,8 @@ from bench_pipeline.graph import GRAPH, lake_of
 from bench_pipeline.lake.partition import NotCurrent, Partition
 from bench_pipeline.pipeline.monitoring.gate import Case, Reference, Verdict, add_cases
 from bench_pipeline.pipeline.monitoring.reference import has_sound_replies
-from bench_pipeline.pipeline.partition_run.answers import source_of
+from bench_pipeline.pipeline.partition_run.answers import fingerprint_now
 from bench_pipeline.pipeline.partition_run.dates import parse_run_date, today
-from bench_pipeline.pipeline.partition_run.fingerprints import freeze
 from bench_pipeline.pipeline.partition_run.runner import run_stage
 from bench_pipeline.pipeline.partition_run.validation import check_spec
 from bench_pipeline.remedy import Advice, as_advice
@@ -81,13 +80,13 @@ def _against_system(
 ) -> dict[str, Reference]:
     spec = project.benchmark(partition.benchmark)
     gated = [name for name in systems if name != rival]
-    sources = {}
+    fingerprints = {}
     for name in (rival, *gated):
         make_system(name, project.system(name), project, spec)
-        sources[name] = source_of(project, spec, freeze(project.system(name), project))
+        fingerprints[name] = fingerprint_now(project, spec, project.system(name))
     if not gated:
         raise InputError(f"--against {rival} leaves no system to compare. Name one with --systems.")
-    if twins := [name for name in gated if sources[name] == sources[rival]]:
+    if twins := [name for name in gated if fingerprints[name] == fingerprints[rival]]:
         raise InputError(
             f"{twins[0]} and {rival} have the same address and settings, so the gate would compare "
             "a system with itself. Check their `base_url` or `base_url_env` in data/systems.yaml."

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from bench_pipeline.api.score_request import Data, ScoreRequest, named_runs, source_of
+from bench_pipeline.api.score_request import Data, ScoreRequest, named_runs, path_or_data
 from bench_pipeline.api.trec_text import judge_trec_text
 from bench_pipeline.errors import InputError
 from bench_pipeline.formats.mapped_columns import Columns, is_highest
@@ -93,7 +93,7 @@ def score(
     _check(min_grade, depth, min_fill, ranked)
     _check_encoding(encoding)
     request = ScoreRequest(
-        source_of(gold), named_runs(runs), rules.order, ids, min_grade, depth, encoding
+        path_or_data(gold), named_runs(runs), rules.order, ids, min_grade, depth, encoding
     )
     sheets = [matches] if isinstance(matches, str | os.PathLike) else matches
     request = replace(

@@ -66,7 +66,7 @@ class JudgedRun(NamedTuple):
     warnings: list[str]
 
 
-def source_of(data: object) -> object:
+def path_or_data(data: object) -> object:
     if not isinstance(data, str | os.PathLike):
         return data
     path = Path(data)
@@ -80,8 +80,8 @@ def source_of(data: object) -> object:
 
 def named_runs(runs: object) -> dict[str, object]:
     if isinstance(runs, Mapping) and any(map(_is_whole_run, runs.values())):
-        return {str(name): source_of(run) for name, run in runs.items()}
-    listed = [*map(source_of, runs if isinstance(runs, list | tuple) else [runs])]
+        return {str(name): path_or_data(run) for name, run in runs.items()}
+    listed = [*map(path_or_data, runs if isinstance(runs, list | tuple) else [runs])]
     if not listed:
         raise InputError("There is no run to score. Give at least one.")
     # Files of one stem are told apart by their endings or their folders.

@@ -5,9 +5,9 @@ import json
 import threading
 from collections.abc import Collection
 from datetime import datetime
-from typing import Any
+from typing import Annotated, Any
 
-from pydantic import BaseModel
+from pydantic import AliasChoices, BaseModel, Field
 
 from bench_pipeline.remedy import Advice, Options
 from bench_pipeline.wording import Minor, Serious
@@ -20,6 +20,11 @@ _ADDING = threading.Lock()
 """Systems are searched in threads, and each may warn."""
 
 Figures = dict[str, int | float | str | None]
+
+SystemFingerprints = Annotated[
+    dict[str, str], Field(validation_alias=AliasChoices("system_fingerprints", "sources"))
+]
+"""Some stored files have them under the second name."""
 
 
 class WarningInUI(BaseModel):
@@ -43,7 +48,7 @@ class StageRecord(BaseModel):
     format_version: int = 1
     spec: dict[str, Any]
     systems: dict[str, dict[str, Any]]
-    sources: dict[str, str] = {}
+    system_fingerprints: SystemFingerprints = {}
     """For those systems, and others that it asked: a fingerprint of their settings and files."""
     incomplete: bool = False
     """Whether requests failed, in a run that was allowed to go on without them."""

@@ -10,7 +10,7 @@ from bench_pipeline.atomic import clear_drafts, write_text
 from bench_pipeline.config.run_options import RunOptions
 from bench_pipeline.errors import StageError
 from bench_pipeline.lake.partition import CONTROL, STATE_FILE, Partition
-from bench_pipeline.lake.record import FORMAT_VERSION
+from bench_pipeline.lake.record import FORMAT_VERSION, SystemFingerprints
 from bench_pipeline.remedy import remedy
 
 
@@ -39,7 +39,7 @@ class RunState(BaseModel):
     format_version: int = FORMAT_VERSION
     systems: dict[str, dict[str, Any]] = {}
     """In order, with their settings, which outlive their entries in `systems.yaml`."""
-    sources: dict[str, str] = {}
+    system_fingerprints: SystemFingerprints = {}
     """For each, a fingerprint of the settings and files that its answers come from."""
     listed: list[str] = []
     """The spec's systems at the time, to tell later what was taken out of it."""

@@ -13,6 +13,7 @@ from bench_pipeline.graph import GRAPH, lake_of
 from bench_pipeline.lake.columns import SYSTEM
 from bench_pipeline.lake.partition import Lake
 from bench_pipeline.lake.record import FORMAT_VERSION
+from bench_pipeline.lake.run_state import RunState
 from bench_pipeline.lake.stages import Graph, Stage
 from bench_pipeline.lake.tables import Table
 from bench_pipeline.lake.views import query_lake
@@ -65,6 +66,13 @@ def test_it_is_scored_on_other_measures_with_no_key_and_no_service(project):
     shutil.rmtree(project.data / "journal")
     run_chain(project, NAME, DAY)
     assert (means(project)["engine", "R@4"], means(project)["bm25", "R@4"]) == (3 / 4, 2 / 4)
+
+
+def test_fingerprints_that_were_stored_as_sources_are_read(tmp_path):
+    shutil.unpack_archive(STORED[1], tmp_path)
+    partition = lake_of(Project(tmp_path)).partition(NAME, DAY)
+    for stored in (partition.record("hits"), RunState.load(partition)):
+        assert set(stored.system_fingerprints) == {"engine", "bm25"}
 
 
 def test_the_site_shows_its_scores_report_and_topics(project):

@@ -4,21 +4,22 @@ from typing import Any
 
 from bench_pipeline.config.benchmark import Benchmark
 from bench_pipeline.config.project import Project
+from bench_pipeline.config.systems import SystemSettings
 from bench_pipeline.lake.partition import NotCurrent, Partition
 from bench_pipeline.lake.record import StageRecord, fingerprint
 from bench_pipeline.lake.replaced import keep_snapshot, pending_snapshot, take_snapshot
 from bench_pipeline.lake.run_state import RunState
-from bench_pipeline.pipeline.partition_run.fingerprints import changed_keys, settings_of
+from bench_pipeline.pipeline.partition_run.fingerprints import changed_keys, freeze, settings_of
 from bench_pipeline.systems.registry import is_embedded, searches_corpus
 
 SEARCH_STAGE = "hits"
 SYSTEM_KEYS = ("systems", "corpus")
-"""The spec keys that a system's source covers."""
+"""The spec keys that a system's fingerprint covers."""
 QUESTION_KEYS = ("depth", "sites", "cutoff_by")
 """The spec keys that are part of every question."""
 
 
-def source_of(project: Project, spec: Benchmark, system: dict[str, Any]) -> str:
+def fingerprint_of_system(project: Project, spec: Benchmark, system: dict[str, Any]) -> str:
     """A fingerprint of a system's settings and of the files that it answers from."""
     has_corpus = is_embedded(system["kind"]) and searches_corpus(system["kind"])
     keys = SYSTEM_KEYS if has_corpus else ("systems",)
@@ -26,10 +27,14 @@ def source_of(project: Project, spec: Benchmark, system: dict[str, Any]) -> str:
     return fingerprint([settings_of(project, spec, keys, {"": system}), ids])
 
 
-def sources_in(record: StageRecord, project: Project, spec: Benchmark) -> dict[str, str]:
+def fingerprint_now(project: Project, spec: Benchmark, settings: SystemSettings) -> str:
+    return fingerprint_of_system(project, spec, freeze(settings, project))
+
+
+def fingerprints_in(record: StageRecord, project: Project, spec: Benchmark) -> dict[str, str]:
     """Format 1 has one fingerprint for all systems, so a change to any file counts for each."""
-    if record.sources:
-        return record.sources
+    if record.system_fingerprints:
+        return record.system_fingerprints
     then = {key: record.settings[key] for key in SYSTEM_KEYS if key in record.settings}
     changed = changed_keys(then, settings_of(project, spec, SYSTEM_KEYS, record.systems))
 
@@ -39,7 +44,7 @@ def sources_in(record: StageRecord, project: Project, spec: Benchmark) -> dict[s
         return ("corpus" if searches_corpus(system["kind"]) else "systems") in changed
 
     return {
-        name: "unknown" if is_unknown(system) else source_of(project, spec, system)
+        name: "unknown" if is_unknown(system) else fingerprint_of_system(project, spec, system)
         for name, system in record.systems.items()
     }
 
@@ -106,12 +111,12 @@ def keep_if_replaced(
     # Until `hits` is stored, a refresh may still fail and be given up.
     is_early = now.stage in partition.graph.ancestors[SEARCH_STAGE]
     refresh = [] if is_early else state.options.refresh
-    if _replaces_suspects(then, state) or set(refresh) & {*then.systems, *then.sources}:
+    if _replaces_suspects(then, state) or set(refresh) & {*then.systems, *then.system_fingerprints}:
         keep_snapshot(partition)
     elif now.stage == SEARCH_STAGE:
-        sources = sources_in(then, project, spec)
+        fingerprints = fingerprints_in(then, project, spec)
         if any(
-            sources[name] != state.sources.get(name)
+            fingerprints[name] != state.system_fingerprints.get(name)
             or not same_questions(before, partition, now, name)
             for name in then.systems
         ):
@@ -121,9 +126,9 @@ def keep_if_replaced(
 def same_questions(before: Partition, partition: Partition, now: StageRecord, system: str) -> bool:
     """Whether `now` asks a system what it was asked for the hits in `before`."""
 
-    def questions(source: Partition) -> tuple[object, object]:
-        topics = source.read("topics", ["topic", "cutoff", "cutoff_is_year"])
-        queries = source.read("queries", ["topic", "query_no", "text", "verbatim", "only_for"])
+    def questions(place: Partition) -> tuple[object, object]:
+        topics = place.read("topics", ["topic", "cutoff", "cutoff_is_year"])
+        queries = place.read("queries", ["topic", "query_no", "text", "verbatim", "only_for"])
         asked = [row for row in queries.to_pylist() if row["only_for"] in (None, system)]
         return topics.to_pylist(), asked
 

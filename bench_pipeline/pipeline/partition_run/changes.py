@@ -8,7 +8,11 @@ from bench_pipeline.lake.partition import NotCurrent, Partition
 from bench_pipeline.lake.record import StageRecord
 from bench_pipeline.lake.run_state import RunState
 from bench_pipeline.lake.stages import Stage
-from bench_pipeline.pipeline.partition_run.answers import SYSTEM_KEYS, source_of, sources_in
+from bench_pipeline.pipeline.partition_run.answers import (
+    SYSTEM_KEYS,
+    fingerprint_now,
+    fingerprints_in,
+)
 from bench_pipeline.pipeline.partition_run.fingerprints import (
     changed_keys,
     freeze,
@@ -30,7 +34,7 @@ def new_record(
         code_version=stage.code_version,
         spec=freeze(spec, project),
         systems=state.systems,
-        sources=dict(state.sources),
+        system_fingerprints=dict(state.system_fingerprints),
         made_at=datetime.now(UTC),
         version=__version__,
     )
@@ -47,8 +51,9 @@ def why_outdated(
             keys.remove(key)
     if "systems" in stage.spec_keys:
         # A system whose answers stand has not changed, whatever became of its files.
-        sources = sources_in(then, project, spec)
-        if [(name, sources[name]) for name in then.systems] == list(state.sources.items()):
+        fingerprints = fingerprints_in(then, project, spec)
+        in_order = [(name, fingerprints[name]) for name in then.systems]
+        if in_order == list(state.system_fingerprints.items()):
             keys = [key for key in keys if key not in SYSTEM_KEYS]
         elif not keys:
             keys = ["systems"]
@@ -73,8 +78,8 @@ def is_unchanged(project: Project, partition: Partition, stage: Stage, state: Ru
         return False
     spec = spec_for(project, partition, state)
     if any(
-        source_of(project, spec, freeze(project.system(name), project)) != source
-        for name, source in then.sources.items()
+        fingerprint_now(project, spec, project.system(name)) != fingerprint
+        for name, fingerprint in then.system_fingerprints.items()
         if name not in then.systems and name not in state.options.kept
     ):
         return False

@@ -7,7 +7,7 @@ from bench_pipeline.config.project import Project
 from bench_pipeline.config.run_options import RunOptions
 from bench_pipeline.lake.partition import Partition
 from bench_pipeline.lake.run_state import RunState
-from bench_pipeline.pipeline.partition_run.answers import source_of
+from bench_pipeline.pipeline.partition_run.answers import fingerprint_of_system
 from bench_pipeline.pipeline.partition_run.fingerprints import affecting_results, changed_keys
 from bench_pipeline.pipeline.partition_run.selection import present_settings, select, spec_for
 from bench_pipeline.remedy import refresh_command
@@ -29,7 +29,7 @@ def kept_answer_notices(project: Project, partition: Partition, state: RunState)
     refresh = partial(refresh_command, partition.benchmark, partition.run_date)
     for name in state.options.standing:
         now = present_settings(project, spec, state, name)
-        if source_of(project, spec, now) != state.sources[name]:
+        if fingerprint_of_system(project, spec, now) != state.system_fingerprints[name]:
             keys = changed_keys(*map(affecting_results, (state.systems[name], now)))
             what = f"`{'`, `'.join(keys)}` has" if keys else "files have"
             yield (

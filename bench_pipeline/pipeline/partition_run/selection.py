@@ -14,9 +14,9 @@ from bench_pipeline.lake.partition import Partition
 from bench_pipeline.lake.run_state import OpenRun, RunState
 from bench_pipeline.pipeline.partition_run.answers import (
     QUESTION_KEYS,
+    fingerprint_of_system,
+    fingerprints_in,
     search_record,
-    source_of,
-    sources_in,
     stored,
     systems_with_failures,
 )
@@ -29,7 +29,7 @@ from bench_pipeline.systems.registry import is_embedded
 
 class _AnsweredAs(NamedTuple):
     settings: dict[str, Any]
-    source: str
+    fingerprint: str
 
 
 def select(
@@ -56,10 +56,12 @@ def select(
         and (is_past or (asked.systems and name not in asked.systems))
     ]
     systems = {name: present_settings(project, spec, state, name) for name in names}
-    sources = {name: source_of(project, spec, system) for name, system in systems.items()}
-    differing = [name for name in standing if sources[name] != answered[name].source]
+    fingerprints = {
+        name: fingerprint_of_system(project, spec, system) for name, system in systems.items()
+    }
+    differing = [name for name in standing if fingerprints[name] != answered[name].fingerprint]
     for name in standing:
-        sources[name] = answered[name].source
+        fingerprints[name] = answered[name].fingerprint
         if name in differing or not is_past:
             systems[name] = answered[name].settings
     # What failed or was never reached may still be asked of a system that has not changed.
@@ -91,13 +93,13 @@ def select(
         name
         for name in state.answered
         if name in answered
-        and answered[name].source == sources.get(name)
+        and answered[name].fingerprint == fingerprints.get(name)
         and (name in before.refresh) == (name in refresh)
     ]
     return state.model_copy(
         update={
             "systems": systems,
-            "sources": sources,
+            "system_fingerprints": fingerprints,
             "listed": spec.systems,
             "options": options,
             "answered": still_answered,
@@ -156,8 +158,8 @@ def _answered(
     """Systems with answers in `hits`, or, where that stage failed, with all in the journal."""
     found = {}
     if record := search_record(partition):
-        sources = sources_in(record, project, spec)
-        found = {name: _AnsweredAs(one, sources[name]) for name, one in record.systems.items()}
+        fingerprints = fingerprints_in(record, project, spec)
+        found = {name: _AnsweredAs(one, fingerprints[name]) for name, one in record.systems.items()}
     is_past = partition.run_date < today()
     for name in filter(state.systems.__contains__, state.answered):
         system = state.systems[name]
@@ -166,7 +168,7 @@ def _answered(
         else:
             is_newest = not is_past or name not in found
         if is_newest:
-            found[name] = _AnsweredAs(system, source_of(project, spec, system))
+            found[name] = _AnsweredAs(system, fingerprint_of_system(project, spec, system))
     return found
 
 
@@ -229,12 +231,12 @@ def _other_systems_to_keep(
     """Of those that later stages ask besides the run's own, as the deep re-run does."""
     then: dict[str, str] = {}
     for stage in partition.graph.stages:
-        then |= record.sources if (record := stored(partition, stage)) else {}
+        then |= record.system_fingerprints if (record := stored(partition, stage)) else {}
     failing, kept = systems_with_failures(partition, asked.ask_again), []
     deep = spec.deep.systems if spec.deep else ()
     for name in dict.fromkeys([*then, *deep, *project.systems_file.systems]):
         system = freeze(project.system(name), project)
-        differs = name in then and then[name] != source_of(project, spec, system)
+        differs = name in then and then[name] != fingerprint_of_system(project, spec, system)
         if differs or (is_finished and name not in failing and not is_embedded(system["kind"])):
             kept.append(name)
     return kept

@@ -18,13 +18,13 @@ from bench_pipeline.lake.writer import StageWriter
 from bench_pipeline.pipeline.partition_run.answers import (
     SEARCH_STAGE,
     answered_partition,
+    fingerprint_now,
+    fingerprints_in,
     same_questions,
-    source_of,
-    sources_in,
     stored,
 )
 from bench_pipeline.pipeline.partition_run.dates import today
-from bench_pipeline.pipeline.partition_run.fingerprints import affecting_results, freeze
+from bench_pipeline.pipeline.partition_run.fingerprints import affecting_results
 from bench_pipeline.pipeline.partition_run.selection import spec_for, systems_of
 from bench_pipeline.remedy import Advice, refresh_flag, remedy
 
@@ -96,9 +96,11 @@ class StageRun:
         """Record what the answers come from, so that a change to it outdates this stage."""
         then = stored(self.partition, self.stage)
         for name in systems.keys() - self.systems.keys():
-            now = source_of(self.project, self.spec, freeze(systems[name], self.project))
+            now = fingerprint_now(self.project, self.spec, systems[name])
             is_kept = then and name in self.options.kept
-            self._record.sources[name] = then.sources.get(name, now) if then and is_kept else now
+            self._record.system_fingerprints[name] = (
+                then.system_fingerprints.get(name, now) if then and is_kept else now
+            )
         if begun := [name for name in self.options.refresh if name not in self.state.refreshing]:
             self.state.refreshing += begun
             self.state.save(self.partition)
@@ -121,15 +123,15 @@ class StageRun:
 
     def previous(self, table: str, system: str) -> Iterator[pa.Table] | None:
         """A system's stored rows in one of this stage's tables, if its answers are to stand."""
-        source = self._stored_for(system)
-        if source is None or source.predates(table):
+        earlier = self._stored_for(system)
+        if earlier is None or earlier.predates(table):
             return None
-        return source.stored_blocks(table, system=system)
+        return earlier.stored_blocks(table, system=system)
 
     def repeat_warnings(self, copied: Collection[str], asked: Collection[str]) -> None:
         """Say again what was said when the copied answers were given, such as of a file."""
-        for source in filter(None, map(self._stored_for, copied)):
-            then = source.stored_record(self.stage)
+        for earlier in filter(None, map(self._stored_for, copied)):
+            then = earlier.stored_record(self.stage)
             others = {*asked, *then.systems.keys() - set(copied)}
             for text in then.marked_warnings():
                 by = then.warned_by.get(text, [])
@@ -170,15 +172,15 @@ class StageRun:
                 return [self.partition] if is_same else []
         return []
 
-    def _has_answers(self, source: Partition, system: str) -> bool:
-        if (then := stored(source, self.stage)) is None:
+    def _has_answers(self, earlier: Partition, system: str) -> bool:
+        if (then := stored(earlier, self.stage)) is None:
             return False
         if system not in self.systems:
             is_same = True
-        elif then.sources or "systems" in then.settings:
-            sources = sources_in(then, self.project, self.spec)
-            is_same = sources.get(system) == self.state.sources[system]
+        elif then.system_fingerprints or "systems" in then.settings:
+            fingerprints = fingerprints_in(then, self.project, self.spec)
+            is_same = fingerprints.get(system) == self.state.system_fingerprints[system]
         else:
             settings = (then.systems.get(system, {}), self.state.systems[system])
             is_same = affecting_results(settings[0]) == affecting_results(settings[1])
-        return is_same and source.is_intact(self.stage)
+        return is_same and earlier.is_intact(self.stage)

@@ -26,7 +26,7 @@ from bench_pipeline.lake.record import Figures
 from bench_pipeline.lake.stages import Stage
 from bench_pipeline.lake.tables import Table
 from bench_pipeline.pipeline.cleaning_rules import returns_pages
-from bench_pipeline.pipeline.partition_run.answers import source_of
+from bench_pipeline.pipeline.partition_run.answers import fingerprint_now
 from bench_pipeline.pipeline.partition_run.fingerprints import freeze
 from bench_pipeline.pipeline.partition_run.stage_run import StageRun
 from bench_pipeline.pipeline.strategies.scoring import set_sizes
@@ -61,7 +61,9 @@ def make_search_summary(run: StageRun) -> Figures:
     summary = Summary(list(run.systems), topics, _counts(run, topics, searches), statuses, overlap)
     for at, name in enumerate(run.systems):
         rows = summary.of_system(at)
-        settings = _today(run.project, run.spec, name, run.state.sources) or run.systems[name]
+        settings = (
+            _today(run.project, run.spec, name, run.state.system_fingerprints) or run.systems[name]
+        )
         searched = settings.searched or _day_asked(searches, name, settings)
         about = {
             "platform": pa.repeat(pa.scalar(settings.platform, pa.string()), len(rows)),
@@ -142,12 +144,12 @@ def _day_asked(searches: pa.Table, name: str, settings: SystemSettings) -> date 
 
 
 def _today(
-    project: Project, spec: Benchmark, name: str, sources: dict[str, str]
+    project: Project, spec: Benchmark, name: str, fingerprints: dict[str, str]
 ) -> SystemSettings | None:
     """Today's settings, if they still describe the stored answers: a platform can be added late."""
     with suppress(InputError):
         settings = project.system(name)
-        if source_of(project, spec, freeze(settings, project)) == sources.get(name):
+        if fingerprint_now(project, spec, settings) == fingerprints.get(name):
             return settings
     return None
 
@@ -155,7 +157,7 @@ def _today(
 def is_fresh(project: Project, partition: Partition) -> bool:
     record, spec = partition.record("search_summary"), project.benchmark(partition.benchmark)
     for name, then in record.systems.items():
-        if settings := _today(project, spec, name, record.sources):
+        if settings := _today(project, spec, name, record.system_fingerprints):
             now = freeze(settings, project)
             if any(now.get(key) != then.get(key) for key in ("platform", "searched")):
                 return False
