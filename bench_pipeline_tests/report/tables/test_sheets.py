@@ -76,3 +76,16 @@ def test_a_file_that_is_not_understood_is_kept(tmp_path, name, content):
 def test_another_suffix_is_refused(tmp_path):
     with pytest.raises(InputError, match=r"end in \.csv or \.xlsx"):
         write_sheets(tmp_path / "out.xls", TO_FILL)
+
+
+def test_a_workbook_can_be_read_on_screen_and_in_print(tmp_path):
+    # 40 words of four letters fill four lines of a column that is 60 wide.
+    table = pa.table({"Paper": ["zinc " * 40, "Iron"], "Number needed to read": [1 / 3, 2.0]})
+    sheet = Sheet("Studies", table, number_formats={"Number needed to read": "0.0"})
+    (path,) = write_sheets(tmp_path / "out.xlsx", sheet)
+    page = openpyxl.load_workbook(path).active
+    assert [page.row_dimensions[row].height for row in (2, 3)] == [4 * 15, None]
+    assert page.column_dimensions["B"].width < len("Number needed to read")
+    assert [cell.alignment.horizontal for cell in page[1]] == ["left", "right"]
+    assert page.sheet_properties.pageSetUpPr.fitToPage
+    assert (page.page_setup.fitToHeight, page.print_title_rows) == (0, "$1:$1")
