@@ -1,5 +1,6 @@
 """What became of the gold, in a reader's words."""
 
+import re
 from collections import Counter
 from typing import NamedTuple
 
@@ -15,6 +16,9 @@ from bench_pipeline.wording import counted
 FOUND = "retrieved"
 FOUND_DEEPER = "found deeper"
 """No stored status: how a found paper is shown if it lies beyond the headline's cutoff."""
+NOT_EXPORTED = "not in export"
+"""No stored status: how `not_retrieved` is shown for a database's export, which has no coverage."""
+_WHOLE_LIST_READ = re.compile(r"^not among all [\d,]+ hits of the query(; |$)")
 _COVERAGE = pc.field("coverage")
 
 
@@ -28,6 +32,7 @@ STATUS_LABELS = {
     "ranked_too_deep": StatusLabel("ranked too deep", colours.PALE_BLUE),
     "indexed_not_retrieved": StatusLabel("indexed but not retrieved", colours.ORANGE),
     "not_retrieved": StatusLabel("not retrieved (coverage unknown)", colours.STRAW),
+    NOT_EXPORTED: StatusLabel("not found in the export", colours.STRAW),
     "not_indexed": StatusLabel("not indexed", colours.RUST),
     "after_cutoff": StatusLabel("after the cutoff", colours.GREY),
     "request_failed": StatusLabel("lost to a failed request", colours.CHARCOAL),
@@ -41,6 +46,17 @@ def status_counts(run: StoredRun) -> dict[str, Counter[str]]:
     for row in totals.to_pylist():
         counts[row["system"]][row["status"]] = row["count_all"]
     return counts
+
+
+def shown_status(run: StoredRun, system: str, status: str) -> str:
+    return NOT_EXPORTED if status == "not_retrieved" and system in run.exports else status
+
+
+def shown_counts(run: StoredRun) -> dict[str, Counter[str]]:
+    return {
+        system: Counter({shown_status(run, system, status): n for status, n in counts.items()})
+        for system, counts in status_counts(run).items()
+    }
 
 
 def distinct_coverage(run: StoredRun) -> list[Row]:
@@ -139,8 +155,14 @@ def found_within(run: StoredRun, system: str | None = None) -> str:
     return within if all(depths) else f"{within}, or anywhere in an unranked set"
 
 
-def why_missed(miss: Row) -> str:
+def why_missed(run: StoredRun, miss: Row) -> str:
     """For a row of `misses`."""
     if miss["status"] == FOUND:
         return f"{FOUND_DEEPER}, at {miss['position']:,}"
-    return STATUS_LABELS[miss["status"]].words
+    return STATUS_LABELS[shown_status(run, miss["system"], miss["status"])].words
+
+
+def miss_detail(run: StoredRun, miss: Row) -> str:
+    """The evidence for a miss. That all of an export was read goes without saying."""
+    detail: str = miss["detail"] or ""
+    return _WHOLE_LIST_READ.sub("", detail) if miss["system"] in run.exports else detail

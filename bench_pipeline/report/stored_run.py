@@ -232,6 +232,19 @@ class StoredRun:
         return self.partition.read("gold_status", ["system", "status", "position"])
 
     @cached_property
+    def has_only_sets(self) -> bool:
+        return not any(self.table("searches")["ranked"].to_pylist())
+
+    @cached_property
+    def exports(self) -> list[str]:
+        """The systems that are a database's export: a file whose records have no order."""
+        searches = self.partition.read("searches", ["system", "ranked"])
+        sets = searches.filter(~pc.field("ranked"))["system"].unique().to_pylist()
+        return [
+            name for name, one in self.systems.items() if name in sets and one["kind"] == "file"
+        ]
+
+    @cached_property
     def is_pooled(self) -> bool:
         """Whether some topic has several queries, as a review has."""
         return (pc.max(self.table("queries")["query_no"]).as_py() or 0) > 1

@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 
 from bench_pipeline.errors import InputError, suggestion
 from bench_pipeline.identity.identifiers import KINDS
-from bench_pipeline.report.gold_status import STATUS_LABELS
+from bench_pipeline.report.gold_status import NOT_EXPORTED, STATUS_LABELS
 from bench_pipeline.report.paper_links import identifier_of, link_to
 from bench_pipeline.report.stored_run import StoredRun
 from bench_pipeline.scoring.series import ALL, Row
@@ -79,6 +79,15 @@ class Outcome:
 
     def __str__(self) -> str:
         return f"{self.rank:,}" if self.rank else STATUS_LABELS[self.status].words
+
+
+@dataclass(frozen=True)
+class _OutcomeInExport(Outcome):
+    """A record's place in an export is no rank."""
+
+    def __str__(self) -> str:
+        status = NOT_EXPORTED if self.status == "not_retrieved" else self.status
+        return STATUS_LABELS[status].words
 
 
 @dataclass(frozen=True)
@@ -165,7 +174,7 @@ def _gold(
     gold = defaultdict(list)
     for (topic, gold_id), rows in _grouped(statuses, "topic", "gold_id").items():
         outcomes = {
-            row["system"]: Outcome(
+            row["system"]: (_OutcomeInExport if row["system"] in run.exports else Outcome)(
                 row["position"],
                 row["status"],
                 next((loss["lost_at"] for loss in lost[topic, gold_id, row["system"]]), None),

@@ -40,4 +40,4 @@ def paper_fields(run: StoredRun, paper: Row) -> Iterator[tuple[str, str | None]]
 def _fields(run: StoredRun, rows: list[Row]) -> Iterator[tuple[str, str | None]]:
     yield from paper_fields(run, rows[0])
     for row in rows:
-        yield "N1", f"Missed by {row['system']} in topic {row['topic']}: {why_missed(row)}"
+        yield "N1", f"Missed by {row['system']} in topic {row['topic']}: {why_missed(run, row)}"

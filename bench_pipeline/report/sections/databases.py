@@ -42,12 +42,21 @@ def databases_compared(run: StoredRun) -> Iterator[Block]:
 def databases_finding(run: StoredRun) -> Iterator[str]:
     """For a comparison of sets alone, where what they found together matters most."""
     total = tables.overall_totals(run)
-    if total and len(run.systems) > 1 and not any(run.table("searches")["ranked"].to_pylist()):
+    if total and len(run.systems) > 1 and run.has_only_sets:
         if total["relevant"]:
             papers = counted(total["relevant"], "relevant paper")
             yield f"Together the {len(run.systems):,} searches found {total['gold']:,} of {papers}."
         yield tables.prisma_sentence(run, total)
         yield from tables.smallest_set_sentences(total)
+
+
+def each_database(run: StoredRun) -> Iterator[str]:
+    for row in tables.summary_rows(run)[: len(run.systems)]:
+        share = "" if row["recall"] is None else f" ({row['recall']:.1%})"
+        yield (
+            f"The search of {row['system']} found {row['gold']:,}{share}, with "
+            f"{row['gold_only_here']:,} that no other found."
+        )
 
 
 def _overlap(run: StoredRun, shared: list[tuple[tuple[str, ...], int]]) -> Chart:

@@ -21,7 +21,9 @@ _UNCLEAR = LegendEntry("no clear difference", QUIET, shape=CIRCLE, hollow=True)
 
 
 def differences(run: StoredRun) -> Iterator[Block]:
-    if not (pairs := run.scores.comparisons):
+    pairs = run.scores.comparisons
+    # One review's searches are compared by what each added, in a section of their own.
+    if not pairs or (len(run.topics) == 1 and run.has_only_sets):
         return
     grid = comparisons_grid(run.scores)
     # Records to read and shares of the gold cannot stand on one axis.

@@ -1,7 +1,7 @@
 """The finding, in a few sentences. It claims a lead only where `shows_lead` allows one."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from bench_pipeline.report.gold_status import (
     FOUND,
@@ -9,13 +9,14 @@ from bench_pipeline.report.gold_status import (
     found_beyond_headline,
     found_within,
     headline_cutoff,
-    status_counts,
+    shown_counts,
 )
 from bench_pipeline.report.judging.sentences import judging_finding, without_gold
-from bench_pipeline.report.sections.databases import databases_finding
+from bench_pipeline.report.sections.databases import databases_finding, each_database
 from bench_pipeline.report.sections.doubts import doubt_sentences, truncated_sets
 from bench_pipeline.report.stored_run import StoredRun
 from bench_pipeline.report.tables.comparisons import is_ahead, p_text, percent, rounded_topics
+from bench_pipeline.report.tables.databases import overall_totals
 from bench_pipeline.report.tables.sweeps import sweep_sentences
 from bench_pipeline.scoring.comparisons import FEWEST_TOPICS, MIN_TOPICS_FOR_LEAD, shows_lead
 from bench_pipeline.scoring.measures.names import Measure, parse_measure
@@ -36,16 +37,26 @@ _IN_LAY_WORDS = {
 
 
 def finding(run: StoredRun) -> list[str]:
+    paragraphs = [*_paragraphs(run), _incomplete(run)]
+    return [text for sentences in paragraphs if (text := " ".join(sentences))]
+
+
+def _paragraphs(run: StoredRun) -> list[Iterable[str]]:
     if not run.spec.has_gold:
-        parts = (
+        return [
             databases_finding(run),
             without_gold(run),
             judging_finding(run),
             doubt_sentences(run),
-            _incomplete(run),
-        )
-        return [text for sentences in parts if (text := " ".join(sentences))]
-    paragraphs = (
+        ]
+    if _compares_exports(run):
+        return [
+            databases_finding(run),
+            each_database(run),
+            judging_finding(run),
+            doubt_sentences(run),
+        ]
+    return [
         _score(run),
         doubt_sentences(run),
         _comparison(run),
@@ -53,9 +64,13 @@ def finding(run: StoredRun) -> list[str]:
         sweep_sentences(run.scores.sweeps, run.names),
         _gold(run),
         databases_finding(run),
-        _incomplete(run),
-    )
-    return [text for sentences in paragraphs if (text := " ".join(sentences))]
+    ]
+
+
+def _compares_exports(run: StoredRun) -> bool:
+    """One review's databases do not compete: what matters is what each added."""
+    total = overall_totals(run) if 1 < len(run.exports) == len(run.systems) else None
+    return bool(total and total["relevant"] and len(run.topics) == 1)
 
 
 def _score(run: StoredRun) -> Iterator[str]:
@@ -182,7 +197,7 @@ def _interval(row: Row) -> str:
 
 
 def _gold(run: StoredRun) -> Iterator[str]:
-    counts = status_counts(run)[run.focus]
+    counts = shown_counts(run)[run.focus]
     if not (total := counts.total()):
         return
     name, found = run.names[run.focus], counts.pop(FOUND, 0)

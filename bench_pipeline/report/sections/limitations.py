@@ -62,10 +62,17 @@ def _of_the_gold(run: StoredRun) -> Iterator[str]:
 def _of_the_systems(run: StoredRun) -> Iterator[str]:
     counts = run.table("gold_counts").group_by("system", use_threads=False)
     probed = counts.aggregate([("indexed", "count")]).to_pylist()
-    if unprobed := [row["system"] for row in probed if not row["indexed_count"]]:
+    unknown = [row["system"] for row in probed if not row["indexed_count"]]
+    if unprobed := [name for name in unknown if name not in run.exports]:
         yield (
             f"Coverage was not probed for {listing(unprobed)}, so a paper that is not indexed "
             "cannot be told from one that is ranked poorly."
         )
-    if replayed := [name for name, settings in run.systems.items() if settings["kind"] == "file"]:
+    if run.exports:
+        yield (
+            f"The records of {listing(run.exports)} come from an export. It does not show whether "
+            "a missed paper is absent from the database, or was there and the search missed it."
+        )
+    files = [name for name, settings in run.systems.items() if settings["kind"] == "file"]
+    if replayed := [name for name in files if name not in run.exports]:
         yield f"The results of {listing(replayed)} come from a file, not from a live search."

@@ -10,12 +10,13 @@ from bench_pipeline.report.charts.plots import Stack, stacks_panel
 from bench_pipeline.report.gold_status import (
     FOUND,
     FOUND_DEEPER,
-    STATUS_LABELS,
     count_misses,
     coverage_sentences,
     cutoffs,
     miss_depth,
+    miss_detail,
     misses,
+    why_missed,
 )
 from bench_pipeline.report.page.csv_files import GOLD_STATUS
 from bench_pipeline.report.page.document import (
@@ -126,14 +127,12 @@ def _if_cut(text: str | None, most: int) -> str:
     return text if text and len(text) > most else ""
 
 
-def _reason(miss: Row, offered: list[int]) -> Link:
+def _reason(run: StoredRun, miss: Row, offered: list[int]) -> Link:
     if miss["status"] == FOUND:
         reached = next((k for k in offered if k >= miss["position"]), offered[-1])
         return Link(FOUND_DEEPER, None, f"within the first {reached:,}")
-    detail = miss["detail"] or ""
-    return Link(
-        STATUS_LABELS[miss["status"]].words, None, clipped(detail, 200), _if_cut(detail, 200)
-    )
+    detail = miss_detail(run, miss)
+    return Link(why_missed(run, miss), None, clipped(detail, 200), _if_cut(detail, 200))
 
 
 def _cells(
@@ -147,7 +146,7 @@ def _cells(
         "paper": _paper(run, miss),
         "topic": topic if len(run.topics) > 1 else "",
         "system": run.names[miss["system"]] if len(run.systems) > 1 else "",
-        "reason": _reason(miss, offered),
+        "reason": _reason(run, miss, offered),
         "rank": f"{rank:,}" if rank else "",
         "note": Link(clipped(note, LONGEST_TEXT), None, "", _if_cut(note, LONGEST_TEXT))
         if note

@@ -31,7 +31,9 @@ _TIERS = {
 
 
 def frozen_queries(run: StoredRun) -> Iterator[Block]:
-    if not len(queries := run.table("queries")):
+    queries = run.table("queries")
+    # The topics of exports have no query.
+    if not any(queries["text"].to_pylist()) and not run.table("topics")["cutoff"].drop_null():
         return
     if not run.shows_gold:
         yield Paragraph("The queries are not shown, as they may not be redistributed.")

@@ -13,7 +13,7 @@ from bench_pipeline.report.gold_status import (
     found_beyond_headline,
     found_within,
     headline_cutoff,
-    status_counts,
+    shown_counts,
 )
 from bench_pipeline.report.stored_run import StoredRun
 from bench_pipeline.report.tables.grid import Grid
@@ -38,7 +38,7 @@ class StatusCounts(NamedTuple):
 
 def count_statuses(run: StoredRun) -> StatusCounts:
     """The papers that were found are split at the headline's cutoff."""
-    counts, labels = status_counts(run), dict(STATUS_LABELS)
+    counts, labels = shown_counts(run), dict(STATUS_LABELS)
     note = f"Found means {found_within(run)}."
     if (deeper := found_beyond_headline(run)) and (k := headline_cutoff(run)):
         ranks = dict.fromkeys(f"{rank:,}" for rank in (k + 1, cutoffs(run)[-1]))

@@ -63,15 +63,15 @@ def trace_warnings(run: StoredRun) -> list[str]:
 def funnel_as_text(run: StoredRun) -> str:
     traced = funnels(run)
     grids = [grid for name, steps in traced.items() for grid in funnel_grids(run, name, steps)]
-    statuses, exports = count_statuses(run), _exports(run)
+    statuses = count_statuses(run)
     counts = replace(statuses.grid(), notes=[statuses.note, *coverage_sentences(run)])
     parts = [
         f"Where the gold went in {run.partition}\n",
         *map(to_terminal, [counts, *grids]),
         *strategies_as_text(run, None),
-        *_which_database(run, exports),
+        *_which_database(run),
     ]
-    explained = {*traced, *exports, *run.table("strategy_lines")["system"].to_pylist()}
+    explained = {*traced, *run.exports, *run.table("strategy_lines")["system"].to_pylist()}
     return "\n".join([*parts, *(f"{plain(line)}\n" for line in _next_steps(run, explained))])
 
 
@@ -80,7 +80,7 @@ def topic_as_text(run: StoredRun, view: TopicView) -> str:
     lines = [f"Topic {view.topic} of {run.partition}"]
     if view.title and all(query["text"] != view.title for query in view.queries):
         lines.append(view.title)
-    for query in view.queries:
+    for query in (query for query in view.queries if query["text"]):
         label = f"Query {query['query_no']}" if view.queries[1:] else "Query"
         lines.append(label + (f" for {query['only_for']}:" if query["only_for"] else ":"))
         lines += [f"  {line}" for line in query["text"].splitlines()]
@@ -93,15 +93,9 @@ def topic_as_text(run: StoredRun, view: TopicView) -> str:
     return "\n".join([heading, *map(to_terminal, grids), *strategies_as_text(run, view.topic)])
 
 
-def _exports(run: StoredRun) -> set[str]:
-    searches = run.table("searches")
-    sets = searches.filter(pc.invert(searches["ranked"]))["system"].unique().to_pylist()
-    return {name for name in sets if run.settings[name]["kind"] == "file"}
-
-
-def _which_database(run: StoredRun, exports: set[str]) -> Iterator[str]:
+def _which_database(run: StoredRun) -> Iterator[str]:
     """An export has no steps, so all that explains a miss is whether another database has it."""
-    if not exports or len(run.topics) > 1:
+    if not run.exports or len(run.topics) > 1:
         return
     missed = [one for one in included(run) if one.finders < len(run.systems)]
     cells = {True: "found", False: DASH, None: "not known"}

@@ -9,6 +9,7 @@ from bench_pipeline.report.gold_status import (
     count_misses,
     found_within,
     miss_depth,
+    miss_detail,
     misses,
     why_missed,
 )
@@ -63,7 +64,7 @@ def _listed(run: StoredRun, depth: int | None, where: str = "") -> Iterator[str]
             title = clipped(miss["title"] or "", _TITLE_WIDTH)
             key = "" if title and miss["gold_id"].startswith("title:") else miss["gold_id"]
             paper = "  ".join(filter(None, [miss["topic"] * several_topics, key, title]))
-            reason = ": ".join(filter(None, [why_missed(miss), miss["detail"]]))
+            reason = ": ".join(filter(None, [why_missed(run, miss), miss_detail(run, miss)]))
             lines += [f"  {paper}", f"    {reason}"]
             lines += [f"    note: {miss['note']}"] * bool(miss["note"])
         if own:
