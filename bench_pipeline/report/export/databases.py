@@ -12,6 +12,7 @@ from bench_pipeline.report.export.ris import paper_fields, ris_record
 from bench_pipeline.report.stored_run import each_row
 from bench_pipeline.report.tables import databases as tables
 from bench_pipeline.report.tables.sheets import Sheet, write_sheets
+from bench_pipeline.report.tables.strategies import compares_versions
 from bench_pipeline.scoring.series import Row
 
 WORKBOOK, RECORDS = "search-summary.xlsx", "deduplicated.ris"
@@ -39,6 +40,10 @@ _FORMATS = {
     "Number needed to read": "#,##0.0",
     **dict.fromkeys(("Records", "Distinct records", "Only here"), "#,##0"),
 }
+_VERSIONS = (
+    "These counts add up versions of one search, so they are not for PRISMA. Report the records of "
+    "the version that you use."
+)
 _MARKS = {True: "yes", False: None, None: "unknown"}
 
 
@@ -63,6 +68,7 @@ def _sheets(run: PublicRun, total: Row) -> Iterator[Sheet]:
     yield _sheet("Search summary", list(columns.values()), summary)
     identified = [(f"   from {row[0]}", row[3]) for row in summary[: len(systems)]]
     doubt = [(tables.prisma_sentence(run, total), None)] * tables.is_truncated(run)
+    doubt += [(_VERSIONS, None)] * compares_versions(run)
     first, *rest = tables.prisma_rows(total)
     yield _sheet("PRISMA", ["Step", "Records"], [first, *identified, *rest, *doubt])
     if run.shows_gold and has_gold:

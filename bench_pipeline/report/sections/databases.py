@@ -10,6 +10,7 @@ from bench_pipeline.report.paper_links import identifier_of, link_to
 from bench_pipeline.report.stored_run import StoredRun
 from bench_pipeline.report.tables import databases as tables
 from bench_pipeline.report.tables.grid import Grid
+from bench_pipeline.report.tables.strategies import compares_versions
 from bench_pipeline.wording import DASH, counted
 
 _MOST_BARS = 20
@@ -19,7 +20,7 @@ _MARKS = {True: "found", False: DASH, None: "unknown"}
 
 def databases_compared(run: StoredRun) -> Iterator[Block]:
     shared, searched = tables.combinations(run), run.table("search_summary")
-    if not len(searched) or not (total := tables.overall_totals(run)):
+    if not len(searched) or compares_versions(run) or not (total := tables.overall_totals(run)):
         return
     yield tables.summary_grid(run, total)
     counts = [[label, f"{count:,}"] for label, count in tables.prisma_rows(total)]
@@ -42,7 +43,7 @@ def databases_compared(run: StoredRun) -> Iterator[Block]:
 def databases_finding(run: StoredRun) -> Iterator[str]:
     """For a comparison of sets alone, where what they found together matters most."""
     total = tables.overall_totals(run)
-    if total and len(run.systems) > 1 and run.has_only_sets:
+    if total and len(run.systems) > 1 and run.has_only_sets and not compares_versions(run):
         if total["relevant"]:
             papers = counted(total["relevant"], "relevant paper")
             yield f"Together the {len(run.systems):,} searches found {total['gold']:,} of {papers}."

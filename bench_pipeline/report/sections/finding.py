@@ -14,6 +14,7 @@ from bench_pipeline.report.gold_status import (
 from bench_pipeline.report.judging.sentences import judging_finding, without_gold
 from bench_pipeline.report.sections.databases import databases_finding, each_database
 from bench_pipeline.report.sections.doubts import doubt_sentences, truncated_sets
+from bench_pipeline.report.sections.strategies import versions_finding
 from bench_pipeline.report.stored_run import StoredRun
 from bench_pipeline.report.tables.comparisons import is_ahead, p_text, percent, rounded_topics
 from bench_pipeline.report.tables.databases import overall_totals
@@ -63,6 +64,7 @@ def _paragraphs(run: StoredRun) -> list[Iterable[str]]:
         judging_finding(run),
         sweep_sentences(run.scores.sweeps, run.names),
         _gold(run),
+        versions_finding(run),
         databases_finding(run),
     ]
 

@@ -59,6 +59,11 @@ def strategy_views(run: StoredRun, topic: str | None = None) -> list[StrategyVie
     return views
 
 
+def compares_versions(run: StoredRun) -> bool:
+    """Whether the run is one topic's strategy in several versions, whose records do not add up."""
+    return len(run.topics) == 1 and 0 < len(run.table("strategy_changes")) == len(run.systems) - 1
+
+
 def strategy_summary(view: StrategyView) -> str:
     last = view.lines[-1]
     if last["hits"] is None:
@@ -154,7 +159,10 @@ def _misses(view: StrategyView, longest: int) -> Grid:
         f"{r['gold_id']} ({', '.join(_lacks(r))})" for r in view.gold if r["found"] and _lacks(r)
     ]:
         notes.append(f"Found despite an incomplete record: {listing(bare)}.")
-    return Grid("Missed", ["paper", "lost at", "record", "title"], rows, notes, labels=4)
+    header = ["paper", "lost at", "record", "title"]
+    if not any(map(_lacks, missed[:_MOST_MISSES])):
+        header, *rows = ([*row[:2], row[3]] for row in (header, *rows))
+    return Grid("Missed", header, rows, notes, labels=len(header))
 
 
 def _lacks(row: Row) -> list[str]:

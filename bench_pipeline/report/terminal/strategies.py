@@ -10,6 +10,7 @@ from bench_pipeline.report.tables.strategies import (
     OVERFITTING_NOTE,
     StrategyView,
     change_grids,
+    compares_versions,
     findings_grids,
     lines_grid,
     strategy_summary,
@@ -56,8 +57,7 @@ def strategies_as_text(run: StoredRun, topic: str | None) -> Iterator[str]:
 
 
 def versions_text(run: StoredRun) -> str:
-    """Nothing unless the run is one topic's strategy in several versions."""
-    if len(run.topics) > 1 or len(run.table("strategy_changes")) != len(run.systems) - 1:
+    if not compares_versions(run):
         return ""
     return "\n".join(
         to_terminal(grid) for view in strategy_views(run) for grid in change_grids(view)

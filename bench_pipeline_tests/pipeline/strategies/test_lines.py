@@ -13,6 +13,8 @@ from bench_pipeline.errors import InputError, ServiceError
 from bench_pipeline.graph import lake_of
 from bench_pipeline.pipeline.partition_run.dates import today
 from bench_pipeline.pipeline.planning import PlannedRun, make_plan
+from bench_pipeline.report.compose import compose
+from bench_pipeline.report.page.markdown import document_as_markdown
 from bench_pipeline.report.stored_run import StoredRun
 from bench_pipeline.report.terminal.explain import explanation_as_dict, funnel_as_text
 from bench_pipeline.report.terminal.run import run_text
@@ -260,6 +262,9 @@ def test_two_versions_are_compared(review, pubmed):
     printed = run_text(stored, per_topic=False)
     assert "From old to new" in printed
     assert "smallest set of databases" not in printed
+    report = document_as_markdown(compose(stored))
+    assert "From old to new, the search gains 1 known paper and loses 2." in report
+    assert not [words for words in ("PRISMA", "records identified", "rival") if words in report]
     (change,) = rows(stored.partition, "strategy_changes")
     assert (change["gained"], change["lost"]) == (["pmid:2"], ["pmid:3", "pmid:4"])
     counts = ("rival_hits", "hits", "records_added", "records_removed")
