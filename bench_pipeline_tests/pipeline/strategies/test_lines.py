@@ -233,6 +233,7 @@ def test_a_translations_caveat_reaches_every_figure(review, tmp_path):
     explained = json.loads(json.dumps(explanation_as_dict(stored, None)))
     assert [line["gold_found"] for line in explained["lines"]] == [4, 3, 3]
     files = texts_in(exported(stored, tmp_path / "out"))
+    assert "1 exp Zinc/ (5) <br>2 cold.tw. (4) <br>3 and/1-2" in files["report.html"]
     assert files["report.md"].count("wider translation from Ovid") >= 3
     assert "scores better on them than it will on others" in files["report.md"]
     assert "cold.tw." in files["strategy-lines.csv"]
