@@ -95,6 +95,7 @@ def _sheets(run: PublicRun, total: Row) -> Iterator[Sheet]:
         f"{run.spec.title or run.benchmark}, run of {run.run_date}.",
         *tables.summary_notes(run, total),
         *tables.smallest_set_sentences(total, caveat=True),
+        *(f"Warning: {row['text']}" for row in run.checks if not row["passed"]),
         *(f"Warning: {text}" for text in run.warnings),
     ]
     yield _sheet("Notes", ["Note"], [[note] for note in notes])

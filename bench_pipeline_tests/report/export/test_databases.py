@@ -65,6 +65,7 @@ def test_private_addresses_and_paths_stay_out(tmp_path):
     _, sheets = exported(tmp_path, exports=EXPORTS | {"own": own})
     text = str(sheets) + (tmp_path / "out/deduplicated.ris").read_text("utf-8")
     assert "Source: own" in text
+    assert "Warning: Some hits have no identifier" in str(sheets["Notes"])
     assert "wiki.corp" not in text
     assert tmp_path.name not in text
 
