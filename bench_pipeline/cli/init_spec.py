@@ -121,6 +121,11 @@ def _next_steps(
             "Gold with no title is found only by an identifier that the export has too. To look "
             "up its title and other identifiers, set `resolve: true` in the spec."
         )
+    if request.cutoff and request.exports and request.has_only_sets:
+        yield (
+            "The cutoff removes no record from an export. To leave out those published after it, "
+            "set `cutoff_by: publication` in the spec."
+        )
     if not (asks or request.exports or has_queries):
         yield "It has no queries yet: add them under `topics`."
     here = "" if project.root == Path.cwd() else f" --project {shlex.quote(str(project.root))}"

@@ -9,13 +9,13 @@ from bench_pipeline.config.project import Project
 from bench_pipeline_tests.formats.writing import refusal, write
 
 
-def init(folder, *exports, name="mine", gold="pmid\n1\n", platforms=(), searched=()):
+def init(folder, *exports, name="mine", gold="pmid\n1\n", platforms=(), searched=(), **more):
     for file in ("a.csv", "b, #2.csv"):
         write(folder, f"pmid,title\n{len(file)},Zinc\n", file)
     flags = [export.replace("=", f"={folder}/") for export in exports]
     given = exports_from_flags(flags, platforms, searched)
     path = write(folder, gold, "gold.csv")
-    return "\n".join(create_spec(Project(folder), InitRequest(name, path, exports=given)))
+    return "\n".join(create_spec(Project(folder), InitRequest(name, path, exports=given, **more)))
 
 
 def test_a_repeated_name_is_one_database_in_batches(tmp_path):
@@ -76,3 +76,10 @@ def test_a_name_that_means_another_system_is_not_taken_over(tmp_path):
 def test_a_bad_export_writes_nothing(tmp_path, export, options, said):
     assert said in refusal(lambda: init(tmp_path, export, **options))
     assert not (tmp_path / "data").exists()
+
+
+def test_a_cutoff_is_said_to_leave_an_export_whole(tmp_path):
+    assert "The cutoff" not in init(tmp_path, "embase=a.csv")
+    said = init(tmp_path, "embase=a.csv", name="dated", cutoff=2018)
+    assert "The cutoff removes no record from an export." in said
+    assert Project(tmp_path).benchmark("dated").cutoff_by == "entry"
