@@ -23,7 +23,12 @@ from bench_pipeline.orchestration.metadata import (
 from bench_pipeline.orchestration.names import Names
 from bench_pipeline.orchestration.remedies import for_the_ui
 from bench_pipeline.orchestration.resources import LockedPartition
-from bench_pipeline.orchestration.scores import current_spec, is_latest, scores_materialization
+from bench_pipeline.orchestration.scores import (
+    current_spec,
+    is_latest,
+    repeat_latest,
+    scores_materialization,
+)
 from bench_pipeline.orchestration.stage_lines import log_failure, log_stage
 from bench_pipeline.pipeline.monitoring.check import Check
 from bench_pipeline.pipeline.monitoring.checks import checks_of
@@ -157,6 +162,7 @@ def _materializations(
     if record.stage == "report":
         report = report_metadata(project, partition)
         yield scores_materialization(partition, record, report, names)
+        repeat_latest(context, partition, names)
         scores = dg.MetadataValue.asset(names.scores(partition.benchmark))
         of_stage = {"scores by date": scores} | report | of_stage
     for table in GRAPH.stages[record.stage].writes:

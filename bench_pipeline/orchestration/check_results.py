@@ -26,7 +26,9 @@ def check_result(
     )
 
 
-def for_another_asset(result: dg.AssetCheckResult, asset: dg.AssetKey) -> dg.AssetCheckEvaluation:
+def for_another_asset(
+    result: dg.AssetCheckResult | dg.AssetCheckEvaluation, asset: dg.AssetKey
+) -> dg.AssetCheckEvaluation:
     return dg.AssetCheckEvaluation(
         asset_key=asset,
         check_name=str(result.check_name),

@@ -15,7 +15,7 @@ from bench_pipeline.errors import InputError
 from bench_pipeline.graph import lake_of
 from bench_pipeline.lake.partition import Partition
 from bench_pipeline.lake.record import StageRecord
-from bench_pipeline.orchestration.check_results import check_result
+from bench_pipeline.orchestration.check_results import check_result, for_another_asset
 from bench_pipeline.orchestration.names import Names
 from bench_pipeline.orchestration.partitions import benchmarks_of, run_dates
 from bench_pipeline.pipeline.monitoring.checks import CHECKS
@@ -69,9 +69,13 @@ def current_spec(project: Project, benchmark: str) -> Benchmark | None:
 
 def is_latest(partition: Partition, stage: str) -> bool:
     """Only then is a result the benchmark's own: filling in an old date must not replace it."""
-    stored = partition.lake.partitions(partition.benchmark)
+    return _latest_after(partition, stage) is None
+
+
+def _latest_after(partition: Partition, stage: str) -> Partition | None:
+    stored = reversed(partition.lake.partitions(partition.benchmark))
     later = (one for one in stored if one.run_date > partition.run_date)
-    return not any(one.condition(stage) == "current" for one in later)
+    return next((one for one in later if one.condition(stage) == "current"), None)
 
 
 def scores_materialization(
@@ -83,3 +87,23 @@ def scores_materialization(
         partition=str(partition.run_date),
         metadata=shown | means,
     )
+
+
+def repeat_latest(context: dg.AssetExecutionContext, partition: Partition, names: Names) -> None:
+    """Log again the latest date's scores and checks, where they come from another run.
+
+    The UI shows an asset's last materialization, of whichever date, and hides the checks of
+    earlier runs. So filling in an old date would turn a broken floor from red to grey.
+    """
+    asset, instance = names.scores(partition.benchmark), context.instance
+    if latest := _latest_after(partition, "report"):
+        of_date = dg.AssetRecordsFilter(asset, asset_partitions=[str(latest.run_date)])
+        for stored in instance.fetch_materializations(of_date, limit=1).records:
+            if scores := stored.asset_materialization:
+                context.log_event(scores)
+    for check in CHECKS:
+        last = instance.get_latest_asset_check_evaluation_record(
+            dg.AssetCheckKey(asset, check.name)
+        )
+        if last and last.run_id != context.run.run_id and last.evaluation:
+            context.log_event(for_another_asset(last.evaluation, asset))

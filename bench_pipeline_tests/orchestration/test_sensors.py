@@ -84,6 +84,26 @@ def test_a_regression_is_posted_once_and_an_old_date_does_not_clear_it(study, ho
     assert "pmid:1002 in t2" in problem, "the floor was posted when it broke"
 
 
+def test_filling_in_an_old_date_leaves_the_latest_scores_and_checks_on_show(study, host):
+    study.configure(floors={"engine": {"RR": 0.9}})
+    study.chain(days_ago(2))
+    study.rank([1], at=4)
+    study.chain(days_ago(1))
+    host.run(1, ["metrics", "report"])
+    host.run(2, ["report"])
+
+    asset = dg.AssetKey(["s", "scores", NAME])
+    shown = host.instance.get_latest_materialization_event(asset)
+    assert shown.asset_materialization.partition == str(days_ago(1))
+    assert shown.asset_materialization.metadata["engine RR"].value == (1 / 4 + 1 + 1) / 3
+    floors = host.instance.get_latest_asset_check_evaluation_record(
+        dg.AssetCheckKey(asset, "floors")
+    )
+    assert floors.run_id == shown.run_id, "Dagster hides the checks of an earlier run"
+    assert not host.passed("floors")
+    assert len(host.tick()) == 1
+
+
 def test_a_floor_that_breaks_again_is_posted_again():
     posted, news = Posted(), []
     for day, keys in [("1", "a"), ("2", "a"), ("3", ""), ("2", "a"), ("4", "a"), ("4", "ab")]:
