@@ -6,6 +6,7 @@ import pytest
 
 from bench_pipeline import build_definitions
 from bench_pipeline.graph import GRAPH
+from bench_pipeline.net.webhook import post_alert
 from bench_pipeline.orchestration.partitions import key_of, partitions_of
 from bench_pipeline.orchestration.posted import Posted
 from bench_pipeline_tests.orchestration.webhook import Webhook
@@ -139,3 +140,11 @@ def test_a_stale_partition_turns_red_once_and_raises_no_alert(study, host):
     assert host.failed_stages() == GRAPH.with_descendants(["comparisons"])
     assert len(host.instance.get_runs()) == 2
     assert host.tick() == []
+
+
+def test_a_long_alert_loses_whole_lines_and_keeps_its_command():
+    drops, command = [f"{n:02}".ljust(99, ".") for n in range(50)], "See `bench-pipeline diff`."
+    with Webhook() as webhook:
+        post_alert(webhook.url, "\n".join([*drops, command]), {}, {})
+    # 34 lines of 100 characters leave room for the last two within 3,500.
+    assert webhook.bodies[0]["text"].split("\n") == [*drops[:34], "… and 16 more lines.", command]
