@@ -13,6 +13,7 @@ from starlette.responses import PlainTextResponse, Response
 from bench_pipeline.config.project import Project
 from bench_pipeline.config.site import HOST
 from bench_pipeline.errors import BenchError, InputError
+from bench_pipeline.lake.partition import NotCurrent
 from bench_pipeline.site.pages import ROUTES
 from bench_pipeline.site.rendering import render
 
@@ -61,4 +62,5 @@ def _error_page(request: Request, error: Exception) -> Response:
         status, text = HTTPStatus.NOT_FOUND if reading else HTTPStatus.BAD_REQUEST, str(error)
     else:
         status, text = HTTPStatus.CONFLICT, str(error)
-    return render(request, "error.html", status, heading=status.phrase, text=text)
+    heading = "This date has no current results" if isinstance(error, NotCurrent) else status.phrase
+    return render(request, "error.html", status, heading=heading, text=text)

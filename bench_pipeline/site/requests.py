@@ -8,6 +8,7 @@ from starlette.requests import Request
 
 from bench_pipeline.config.project import Project
 from bench_pipeline.graph import lake_of
+from bench_pipeline.pipeline.monitoring.drift import differences_between
 from bench_pipeline.pipeline.partition_run.status import stored_partition
 from bench_pipeline.report.stored_run import StoredRun
 from bench_pipeline.wording import listing
@@ -32,6 +33,11 @@ def other_dates(run: StoredRun) -> list[str]:
     """Newest first."""
     partitions = reversed(run.partition.lake.partitions(run.benchmark))
     return [str(one.run_date) for one in partitions if one.run_date != run.run_date]
+
+
+def date_differences(run: StoredRun, other: StoredRun, system: str) -> list[str]:
+    before, after = sorted([run.partition, other.partition], key=lambda one: one.run_date)
+    return list(differences_between(before, after, [system], shared_gold=False))
 
 
 def choice(request: Request, name: str, choices: Collection[str], default: str) -> str:

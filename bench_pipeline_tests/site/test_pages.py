@@ -6,9 +6,9 @@ import httpx
 import pytest
 
 from bench_pipeline.config.project import Project
-from bench_pipeline.errors import InputError
+from bench_pipeline.errors import BenchError, InputError
 from bench_pipeline.site.server import listen, serving
-from bench_pipeline_tests.faulty_engine import FaultyProject
+from bench_pipeline_tests.faulty_engine import STEPS, FaultyProject, system
 from bench_pipeline_tests.site.conftest import MARKUP
 from bench_pipeline_tests.small_study import days_ago
 
@@ -102,3 +102,27 @@ def test_an_empty_project_and_an_unfinished_run_say_what_to_do(tmp_path):
         assert "Nothing has been run" in httpx.get(address, trust_env=False).text
         faulty.run().partition.path("metrics").unlink()
         assert "bench-pipeline retry faulty" in httpx.get(address, trust_env=False).text
+
+
+def test_a_broken_floor_a_failed_night_and_changed_gold_are_named(tmp_path):
+    faulty = FaultyProject(tmp_path)
+    faulty.configure(trace="none", floors={"mine": {"R@10": 0.9}})
+    faulty.run(days_ago(2), yes=True)
+    with (tmp_path / "data/benchmarks/gold.csv").open("a") as gold:
+        gold.write("\nt1,Question 1,999")
+    faulty.run(days_ago(1), yes=True)
+    faulty.trace(STEPS, mine=system("reranked", options={"failing": ["t1"]}))
+    with pytest.raises(BenchError):
+        faulty.run()
+    with (
+        serving(Project(tmp_path), listen(0)) as address,
+        httpx.Client(base_url=address, trust_env=False) as site,
+    ):
+        home = words(site.get("/"))
+        assert "A floor is broken" in home
+        assert f"Later dates have no scores: {days_ago(0)}. {days_ago(0)}: hits failed" in home
+        assert "no current results" in words(site.get(f"/benchmarks/faulty/{days_ago(0)}/report"))
+        for page in ("topics", "topic"):
+            text = words(site.get(f"{RUN}/{page}", params={"id": "t1", "against": days_ago(2)}))
+            assert "The gold differs between the dates, in 1 topic, such as t1" in text
+            assert "Each date is scored on its own gold" in text

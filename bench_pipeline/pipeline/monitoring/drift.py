@@ -150,7 +150,8 @@ def drift_between(
     ]
     changes = changes_of(days, moves, measures, spec.min_fill, spec.min_grade, margin)
     fallen = {name: _fallen(move, gold) for name, move in zip(systems, moves, strict=True)}
-    differences = _differences(before, after, [name for name in named if was[name] == name])
+    themselves = [name for name in named if was[name] == name]
+    differences = differences_between(before, after, themselves, shared_gold=True)
     return Drift(before, after, changes, papers, list(differences), fallen)
 
 
@@ -216,7 +217,10 @@ def _rows(system: str, moves: Moves, gold: pa.Table) -> Iterator[Row]:
             }
 
 
-def _differences(before: Partition, after: Partition, systems: Sequence[str]) -> Iterator[str]:
+def differences_between(
+    before: Partition, after: Partition, systems: Sequence[str], *, shared_gold: bool
+) -> Iterator[str]:
+    """What could move a score, other than the systems' answers."""
     tables = {
         "The gold differs": ("resolved_gold", [*_KEY, "grade", "study", "seed"]),
         "The queries differ": ("queries", ["topic", "query_no", "text", "only_for"]),
@@ -231,7 +235,12 @@ def _differences(before: Partition, after: Partition, systems: Sequence[str]) ->
             some = f"{counted(len(topics), 'topic')}, such as {topics[0]}"
             yield f"{sentence} between the dates, in {some}."
             if table == "resolved_gold":
-                yield "Both dates are scored on the gold papers that they have in common."
+                yield (
+                    "Both dates are scored on the gold papers that they have in common."
+                    if shared_gold
+                    else "Each date is scored on its own gold here. `bench-pipeline diff "
+                    f"{after.benchmark} {before.label} {after.label}` uses the gold that both have."
+                )
     then, now = before.record("pool"), after.record("pool")
     for key in _SPEC_KEYS:
         if then.spec.get(key) != now.spec.get(key):

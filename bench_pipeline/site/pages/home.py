@@ -13,14 +13,17 @@ from starlette.routing import Route
 from bench_pipeline.config.project import Project
 from bench_pipeline.errors import BenchError
 from bench_pipeline.graph import lake_of
+from bench_pipeline.lake.lock import is_locked
 from bench_pipeline.lake.partition import Partition
-from bench_pipeline.pipeline.partition_run.status import stored_partition
+from bench_pipeline.pipeline.partition_run.status import stages_not_done, stored_partition
+from bench_pipeline.report.sections.checks import notices
 from bench_pipeline.report.sections.trend import MOST_DATES
 from bench_pipeline.report.stored_run import StoredRun
 from bench_pipeline.scoring.measures.names import parse_measure
 from bench_pipeline.scoring.series import ALL
 from bench_pipeline.site.rendering import render
 from bench_pipeline.site.requests import project_of
+from bench_pipeline.wording import listing
 
 _WIDTH, _HEIGHT = 100, 20
 _LEAST_RANGE = 0.05
@@ -50,9 +53,25 @@ def _benchmark(project: Project, name: str, partitions: list[Partition]) -> dict
             }
             for system in run.systems
         ]
+        alarms = [f"{one.title}. See the report." for one in notices(run) if one.level == "alarm"]
+        unscored = _unscored([one for one in partitions if one.run_date > run.run_date])
     except BenchError as error:
         return shown | {"problem": str(error)}
-    return shown | {"run": run, "rows": rows}
+    return shown | {"run": run, "rows": rows, "alarms": alarms, "unscored": unscored}
+
+
+def _unscored(later: list[Partition]) -> list[str]:
+    """Without this, the last good night would pass for the present."""
+    if not later:
+        return []
+    last, dates = later[-1], listing([str(one.run_date) for one in reversed(later)])
+    lines = [f"Later dates have no scores: {dates}."]
+    if is_locked(last):
+        lines.append(f"The run of {last.run_date} is under way.")
+    elif first := next(iter(stages_not_done(last).items()), None):
+        stage, state = first
+        lines.append(f"{last.run_date}: `{stage}` {state}. `{last.retry_command}` finishes it.")
+    return lines
 
 
 def _series(run: StoredRun, partitions: list[Partition]) -> dict[str, dict[date, float]]:

@@ -12,7 +12,13 @@ from bench_pipeline.report.tables.topic import STEP_KEY, extent
 from bench_pipeline.report.topic_view import TOP, Outcome, SystemResults, TopicView, topic_view
 from bench_pipeline.scoring.measures.names import parse_measure
 from bench_pipeline.site.rendering import render
-from bench_pipeline.site.requests import choice, other_dates, requested_run, whole_number
+from bench_pipeline.site.requests import (
+    choice,
+    date_differences,
+    other_dates,
+    requested_run,
+    whole_number,
+)
 
 MOST_RESULTS = 1000
 
@@ -37,10 +43,12 @@ def topic(request: Request) -> Response:
     against = choice(request, "against", [*run.systems, *dates], "")
     view = topic_view(run, request.query_params.get("id", ""), top)
     gold = {one.gold_id: one for one in view.gold}
+    differences = []
     if against and against not in run.systems:
         other = requested_run(request, against)
         if system not in other.systems:
             raise InputError(f"'{system}' was not run in {other.partition}. Choose another date.")
+        differences = date_differences(run, other, system)
         then = topic_view(other, view.topic, top)
         days = sorted([(against, then), (str(run.run_date), view)], key=lambda pair: pair[0])
         columns = [Column.of(f"{system} on {day}", one, system) for day, one in days]
@@ -57,6 +65,7 @@ def topic(request: Request) -> Response:
         columns=columns,
         asked={"system": system, "against": against, "top": top},
         dates=dates,
+        differences=differences,
         depths=sorted({TOP, 20, 50, 100, MOST_RESULTS, top}),
         measures={name: parse_measure(name) for name in run.measures},
         extent=extent,

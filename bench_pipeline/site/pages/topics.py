@@ -8,14 +8,19 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from bench_pipeline.arrays import Floats
 from bench_pipeline.config.site import RUN_PATH
 from bench_pipeline.report.stored_run import StoredRun
 from bench_pipeline.report.topic_losses import best_rival, gains, values_by_topic, worst_first
 from bench_pipeline.report.topic_titles import topic_texts
 from bench_pipeline.scoring.measures.names import parse_measure
 from bench_pipeline.site.rendering import render
-from bench_pipeline.site.requests import choice, other_dates, requested_run, whole_number
+from bench_pipeline.site.requests import (
+    choice,
+    date_differences,
+    other_dates,
+    requested_run,
+    whole_number,
+)
 
 PAGE_SIZE = 100
 ORDERS = {"worst": "Worst first", "best": "Best first", "listed": "As listed"}
@@ -33,7 +38,13 @@ def topics(request: Request) -> Response:
     step = request.query_params.get("lost_at", "") * (request.query_params.get("lost_at") in steps)
     names, texts, lost = list(run.topics), topic_texts(run), _lost_at(run, system)
     ours = values_by_topic(run, system, measure, names)
-    theirs = _other_side(request, run, system, measure, against)
+    theirs, differences = None, []
+    if against in run.systems:
+        theirs = values_by_topic(run, against, measure, names)
+    elif against:
+        other = requested_run(request, against)
+        theirs = values_by_topic(other, system, measure, names)
+        differences = date_differences(run, other, system)
     gain = gains(measure, ours, theirs)
     places = (
         np.arange(len(names))
@@ -73,6 +84,7 @@ def topics(request: Request) -> Response:
         run=run,
         asked=asked | {"lost_at": step, "q": words},
         dates=dates,
+        differences=differences,
         orders=ORDERS,
         steps=steps,
         rows=rows,
@@ -83,16 +95,6 @@ def topics(request: Request) -> Response:
         page=page,
         pages=pages,
     )
-
-
-def _other_side(
-    request: Request, run: StoredRun, system: str, measure: str, against: str
-) -> Floats | None:
-    if not against:
-        return None
-    if against in run.systems:
-        return values_by_topic(run, against, measure, list(run.topics))
-    return values_by_topic(requested_run(request, against), system, measure, list(run.topics))
 
 
 def _lost_at(run: StoredRun, system: str) -> defaultdict[str, Counter[str]]:
