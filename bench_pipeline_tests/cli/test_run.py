@@ -5,6 +5,9 @@ import subprocess
 
 import pytest
 
+from bench_pipeline.config.project import Project
+from bench_pipeline.lake.lock import lock_partition
+from bench_pipeline.report.terminal.listing import list_project
 from bench_pipeline_tests.commands import COMMAND, bench
 from bench_pipeline_tests.small_study import NAME, days_ago
 from bench_pipeline_tests.stand_ins import PubMed, made_up, write_systems
@@ -60,6 +63,14 @@ def test_bad_input_is_refused_shortly_and_leaves_nothing(study, spec, arguments,
     assert len(done.stderr.splitlines()) <= 6
     assert study.engine.requests == []
     assert not list(study.root.rglob("*.parquet"))
+
+
+def test_a_run_that_is_between_two_stages_is_listed_as_running(study):
+    partition = study.chain(until="gold")
+    with lock_partition(partition):
+        (during,) = list_project(Project(study.root), partition.lake, NAME)["partitions"]
+    (after,) = list_project(Project(study.root), partition.lake, NAME)["partitions"]
+    assert (during["state"], after["state"]) == ("running", "missing")
 
 
 @pytest.mark.full

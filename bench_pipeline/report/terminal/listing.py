@@ -6,6 +6,7 @@ from typing import Any
 
 from bench_pipeline.config.fields import BUILTIN
 from bench_pipeline.config.project import Project
+from bench_pipeline.lake.lock import is_locked
 from bench_pipeline.lake.partition import Lake, Partition
 from bench_pipeline.lake.run_state import RunState
 from bench_pipeline.pipeline.partition_run.status import (
@@ -59,7 +60,7 @@ def _state(partition: Partition) -> dict[str, Any]:
         "benchmark": partition.benchmark,
         "run_date": str(partition.run_date),
         "systems": list(run_state.systems),
-        "state": left[stage] if stage else whole,
+        "state": ("running" if is_locked(partition) else left[stage]) if stage else whole,
         "stage": stage,
         "error": run_state.unfinished.get(stage or ""),
         "stages_not_done": left,
