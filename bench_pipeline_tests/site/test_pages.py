@@ -47,7 +47,10 @@ def test_every_link_opens_and_users_text_stays_text(site):
 
 def test_the_home_page_has_the_latest_scores_and_their_change(site):
     # Two of seven papers are in the top 10 on both days; the ranks today are 1, 20, 12 and 2.
-    assert f"mine 0.2857 0.2333 +0.0000 since {days_ago(3)}" in words(site.get("/"))
+    home = site.get("/")
+    assert f"mine 0.2857 0.2333 +0.0000 since {days_ago(3)}, but the runs differ" in words(home)
+    link = html.unescape(re.search(r'href="([^"]*)">the runs differ', home.text)[1])
+    assert "The settings of mine differ" in words(site.get(link))
 
 
 def test_topics_sort_by_loss_to_a_rival_or_to_an_earlier_date(site):

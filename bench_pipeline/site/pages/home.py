@@ -15,13 +15,14 @@ from bench_pipeline.errors import BenchError
 from bench_pipeline.graph import lake_of
 from bench_pipeline.lake.lock import is_locked
 from bench_pipeline.lake.partition import Partition
+from bench_pipeline.pipeline.monitoring.drift import differences_between
 from bench_pipeline.pipeline.partition_run.status import stages_not_done, stored_partition
 from bench_pipeline.report.sections.checks import notices
 from bench_pipeline.report.sections.trend import MOST_DATES
 from bench_pipeline.report.stored_run import StoredRun
 from bench_pipeline.scoring.measures.names import parse_measure
 from bench_pipeline.scoring.series import ALL
-from bench_pipeline.site.rendering import render
+from bench_pipeline.site.rendering import path_to, render
 from bench_pipeline.site.requests import project_of
 from bench_pipeline.wording import listing
 
@@ -49,7 +50,7 @@ def _benchmark(project: Project, name: str, partitions: list[Partition]) -> dict
                 "values": [
                     parse_measure(m).format(run.means[system, m]["value"]) for m in run.measures
                 ],
-                "trend": _trend(run.headline, series[system]),
+                "trend": _trend(run, system, series[system]),
             }
             for system in run.systems
         ]
@@ -89,8 +90,9 @@ def _series(run: StoredRun, partitions: list[Partition]) -> dict[str, dict[date,
     return series
 
 
-def _trend(measure: str, values: dict[date, float]) -> dict[str, str] | None:
-    if len(values) < 2:
+def _trend(run: StoredRun, system: str, values: dict[date, float]) -> dict[str, str] | None:
+    """None unless it ends in the score beside it, as its change would be read as that score's."""
+    if len(values) < 2 or max(values) != run.run_date:
         return None
     first, *_, last = days = list(values)
     low, high = min(values.values()), max(values.values())
@@ -100,8 +102,14 @@ def _trend(measure: str, values: dict[date, float]) -> dict[str, str] | None:
         down = 0.5 - (values[day] - (low + high) / 2) / span
         return f"{(day - first) / (last - first) * _WIDTH:.1f},{down * _HEIGHT:.1f}"
 
-    change = parse_measure(measure).format(values[last] - values[days[-2]], signed=True)
-    return {"points": " ".join(map(point, days)), "change": f"{change} since {days[-2]}"}
+    before = run.partition.lake.partition(run.benchmark, days[-2])
+    change = parse_measure(run.headline).format(values[last] - values[days[-2]], signed=True)
+    differs = any(differences_between(before, run.partition, [system], shared_gold=False))
+    return {
+        "points": " ".join(map(point, days)),
+        "change": f"{change} since {before.run_date}",
+        "differences": path_to(run, "topics", system=system, against=before.run_date) * differs,
+    }
 
 
 ROUTES = [Route("/", home)]
