@@ -47,6 +47,7 @@ class SystemResults:
     length: int
     scores: dict[str, float | None]
     failed: bool
+    ranked: bool
 
 
 @dataclass(frozen=True)
@@ -107,6 +108,11 @@ class TopicView:
     answers: dict[str, SystemResults]
     gold: list[GoldPaper]
 
+    @property
+    def gold_heading(self) -> str:
+        is_ranked = any(answer.ranked for answer in self.answers.values())
+        return "Rank of each relevant paper" if is_ranked else "Which search found each paper"
+
 
 def topic_view(run: StoredRun, topic: str, top: int = TOP) -> TopicView:
     """For a topic that a user named."""
@@ -131,7 +137,8 @@ def topic_views(
     hits = _fields_of_hits(run, topics) if with_fields else {}
     values = read("topic_metrics").filter(pc.field("basis") == ALL)
     scores, queries = _grouped(values, "topic", "system"), _grouped(read("queries"), "topic")
-    searches = read("searches", ["system", "topic", "status"])
+    searches = read("searches", ["system", "topic", "status", "ranked"])
+    sets = set(searches.filter(~pc.field("ranked"))["system"].to_pylist())
     failed = _grouped(searches.filter(pc.field("status") != "ok"), "topic", "system")
     statuses = read(
         "gold_status", ["system", "topic", "gold_id", "grade", "status", "position", *_PAPER]
@@ -149,9 +156,8 @@ def topic_views(
 
     def answer(key: tuple[str, str]) -> SystemResults:
         own = {row["measure"]: row["value"] for row in scores[key]}
-        return SystemResults(
-            list(map(result, results[key])), length.get(key, 0), own, key in failed
-        )
+        listed = list(map(result, results[key]))
+        return SystemResults(listed, length.get(key, 0), own, key in failed, key[1] not in sets)
 
     return [
         TopicView(

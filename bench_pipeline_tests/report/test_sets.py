@@ -32,6 +32,8 @@ def test_exports_are_explained_by_who_found_each_paper_and_have_no_top(tmp_path)
     printed, topic = run_text(stored, False), topic_as_text(stored, topic_view(stored, "review"))
     assert "  pmid:4  Never found\n    not found in the export\n" in printed
     assert re.search(r"Folate and stroke +1 +found\b", topic)
+    assert "in no order" in topic
+    assert "rank" not in topic.lower()
     for text in (report, explained, printed, topic, b"".join(missed_as_ris(stored)).decode()):
         assert "not found in the export" in text
         assert not re.search(

@@ -21,7 +21,7 @@ def gold_grids(view: TopicView, gold: Sequence[GoldPaper], longest: int) -> Iter
     ]
     cut = f"These are {len(gold):,} of the topic's {len(view.gold):,} relevant papers."
     notes = [cut] * (len(gold) < len(view.gold))
-    yield Grid("Rank of each relevant paper", ["paper", "grade", *view.answers], rows, notes)
+    yield Grid(view.gold_heading, ["paper", "grade", *view.answers], rows, notes)
     for system in view.answers:
         outcomes = [one.outcomes[system] for one in gold]
         if steps := outcomes[0].steps:
@@ -35,10 +35,10 @@ def gold_grids(view: TopicView, gold: Sequence[GoldPaper], longest: int) -> Iter
 
 def returned_grid(title: str, answer: SystemResults, longest: int) -> Grid:
     scored = any(result.score is not None for result in answer.results)
-    header = ["rank", "grade", *["score"] * scored, "paper"]
+    header = [*["rank"] * answer.ranked, "grade", *["score"] * scored, "paper"]
     rows = [
         [
-            str(result.rank),
+            *[str(result.rank)] * answer.ranked,
             "" if result.grade is None else f"{result.grade:g}",
             *["" if result.score is None else f"{result.score:.4g}"] * scored,
             clipped(result.paper.title, longest),
@@ -64,4 +64,7 @@ def extent(answer: SystemResults) -> str:
     if answer.failed:
         return "a request failed, so this topic is not scored"
     shown = len(answer.results)
+    if not answer.ranked:
+        some = f"{shown:,} of " * (shown < answer.length)
+        return f"{some}{counted(answer.length, 'result')}, in no order"
     return f"the first {shown:,} of " * (shown < answer.length) + counted(answer.length, "result")

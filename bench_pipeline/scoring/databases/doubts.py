@@ -36,7 +36,7 @@ def duplicates_left(overlap: Overlap) -> Iterator[str]:
         split = credited[firsts[np.unique(gold[paper != paper[firsts][gold]])]]
         if len(split):
             yield (
-                f"De-duplication left {counted(len(split), 'gold paper')} in more than once, such "
-                f"as {records['gold_id'][int(split[0])].as_py()}: only the gold shows that the "
+                f"Duplicates remain of {counted(len(split), 'gold paper')}, such as "
+                f"{records['gold_id'][int(split[0])].as_py()}: only the gold shows that the "
                 f"systems' records are one paper. {_TOO_HIGH} Export them with their DOIs or PMIDs."
             )

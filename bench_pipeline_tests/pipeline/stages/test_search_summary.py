@@ -99,7 +99,7 @@ def test_exports_that_cannot_be_compared_are_pointed_out(tmp_path):
     start(tmp_path, exports={"one": "pmid\n1\n", "other": "doi\n10.1000/a\n"})
     pair, gold = run(tmp_path).record("search_summary").warnings
     assert "records of one and other have neither titles nor a kind of identifier" in pair
-    assert "left 1 gold paper in more than once, such as pmid:1" in gold
+    assert "Duplicates remain of 1 gold paper, such as pmid:1" in gold
 
 
 def test_a_set_that_was_fetched_in_part_has_no_rates(study, monkeypatch):
