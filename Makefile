@@ -18,7 +18,7 @@ ui: $(VENV)/.run  ## Open Dagster
 test: $(VENV)/.test  ## The tests that need nothing but Python
 	$(IN_MEMORY) $(BIN)/pytest -n auto --maxprocesses 8 --dist worksteal --split-cores
 
-test-full: $(VENV)/.all  ## The tests that need Chromium, Redis, Postgres, a model or minutes
+test-full: $(VENV)/.all  ## The tests that need Chromium, Redis, Postgres, LaTeX, a model or minutes
 	$(BIN)/pytest -m full -n 2 --dist loadgroup
 
 check: $(VENV)/.all  ## Style, types and the direction of imports
