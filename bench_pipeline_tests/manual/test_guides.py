@@ -172,9 +172,10 @@ def test_the_researcher_sweeps_judges_and_gets_a_table(tmp_path, monkeypatch):
         (tmp_path / name).read_text(encoding="utf-8") for name in ("paper/results.tex", "table.tex")
     )
     assert extended in exported
-    behind = r"0.4595\textsuperscript{$\downarrow$} {[}0.3892, 0.5303{]}"
-    assert behind in exported
-    assert behind in scored
+    for table in (exported, scored):
+        cells = table.partition("\nbm25-titles & 150 & ")[2].splitlines()
+        assert cells[0].startswith(r"0.4595\textsuperscript{$\downarrow$} &")
+        assert cells[1].startswith(r" &  & {\scriptsize {[}0.3892, 0.5303{]}} &")
     assert "-0.1636" in frame
     assert re.search(r"\n2 +first +0\.4595", own)
 
