@@ -48,8 +48,12 @@ def status_counts(run: StoredRun) -> dict[str, Counter[str]]:
     return counts
 
 
+def status_in_export(status: str) -> str:
+    return NOT_EXPORTED if status == "not_retrieved" else status
+
+
 def shown_status(run: StoredRun, system: str, status: str) -> str:
-    return NOT_EXPORTED if status == "not_retrieved" and system in run.exports else status
+    return status_in_export(status) if system in run.exports else status
 
 
 def shown_counts(run: StoredRun) -> dict[str, Counter[str]]:

@@ -236,13 +236,16 @@ class StoredRun:
         return not any(self.table("searches")["ranked"].to_pylist())
 
     @cached_property
-    def exports(self) -> list[str]:
-        """The systems that are a database's export: a file whose records have no order."""
+    def sets(self) -> list[str]:
+        """The systems whose results have no order."""
         searches = self.partition.read("searches", ["system", "ranked"])
-        sets = searches.filter(~pc.field("ranked"))["system"].unique().to_pylist()
-        return [
-            name for name, one in self.systems.items() if name in sets and one["kind"] == "file"
-        ]
+        unranked = searches.filter(~pc.field("ranked"))["system"].unique().to_pylist()
+        return [name for name in self.systems if name in unranked]
+
+    @cached_property
+    def exports(self) -> list[str]:
+        """The sets that come from a file, as a database's export does."""
+        return [name for name in self.sets if self.systems[name]["kind"] == "file"]
 
     @cached_property
     def is_pooled(self) -> bool:

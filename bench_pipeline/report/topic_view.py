@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 
 from bench_pipeline.errors import InputError, suggestion
 from bench_pipeline.identity.identifiers import KINDS
-from bench_pipeline.report.gold_status import NOT_EXPORTED, STATUS_LABELS
+from bench_pipeline.report.gold_status import STATUS_LABELS, status_in_export
 from bench_pipeline.report.paper_links import identifier_of, link_to
 from bench_pipeline.report.stored_run import StoredRun
 from bench_pipeline.scoring.series import ALL, Row
@@ -87,8 +87,7 @@ class _OutcomeInExport(Outcome):
     """A record's place in an export is no rank."""
 
     def __str__(self) -> str:
-        status = NOT_EXPORTED if self.status == "not_retrieved" else self.status
-        return STATUS_LABELS[status].words
+        return STATUS_LABELS[status_in_export(self.status)].words
 
 
 @dataclass(frozen=True)
@@ -137,8 +136,7 @@ def topic_views(
     hits = _fields_of_hits(run, topics) if with_fields else {}
     values = read("topic_metrics").filter(pc.field("basis") == ALL)
     scores, queries = _grouped(values, "topic", "system"), _grouped(read("queries"), "topic")
-    searches = read("searches", ["system", "topic", "status", "ranked"])
-    sets = set(searches.filter(~pc.field("ranked"))["system"].to_pylist())
+    searches = read("searches", ["system", "topic", "status"])
     failed = _grouped(searches.filter(pc.field("status") != "ok"), "topic", "system")
     statuses = read(
         "gold_status", ["system", "topic", "gold_id", "grade", "status", "position", *_PAPER]
@@ -156,8 +154,8 @@ def topic_views(
 
     def answer(key: tuple[str, str]) -> SystemResults:
         own = {row["measure"]: row["value"] for row in scores[key]}
-        listed = list(map(result, results[key]))
-        return SystemResults(listed, length.get(key, 0), own, key in failed, key[1] not in sets)
+        listed, is_ranked = list(map(result, results[key])), key[1] not in run.sets
+        return SystemResults(listed, length.get(key, 0), own, key in failed, is_ranked)
 
     return [
         TopicView(

@@ -10,7 +10,7 @@ from bench_pipeline.report.stored_run import StoredRun
 
 def what_is_judged(run: StoredRun) -> Iterator[Block]:
     is_judged = run.spec.judgments or not run.spec.has_gold
-    if not is_judged and not any(run.table("searches")["ranked"].to_pylist()):
+    if not is_judged and run.has_only_sets:
         return  # A set has no top.
     yield from map(Paragraph, worst_case_sentences(run))
     yield from judging_grids(run)
