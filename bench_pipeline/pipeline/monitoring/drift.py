@@ -246,12 +246,7 @@ def differences_between(
         if then.spec.get(key) != now.spec.get(key):
             yield f"The spec's `{key}` differs between the dates."
     for name in systems:
-        if name not in then.systems or name not in now.systems:
-            yield f"{name} ran only on {(before if name in then.systems else after).label}."
-            continue
-        one, other = (affecting_results(record.systems[name]) for record in (then, now))
-        if keys := [key for key in one | other if one.get(key) != other.get(key)]:
-            yield f"The settings of {name} differ between the dates: {', '.join(keys)}."
+        yield from system_differences(before, after, name)
     for partition in (before, after):
         if partition.record("hits").incomplete or partition.record("coverage").incomplete:
             yield f"Requests failed on {partition.run_date}; what they left open is not compared."
@@ -259,6 +254,16 @@ def differences_between(
             yield f"Look-ups failed on {partition.run_date}, so some papers may not have matched."
         if days := _other_fetch_days(partition):
             yield f"Replies of {partition.run_date} were fetched on {', '.join(days)}."
+
+
+def system_differences(before: Partition, after: Partition, name: str) -> Iterator[str]:
+    then, now = before.record("pool"), after.record("pool")
+    if name not in then.systems or name not in now.systems:
+        yield f"{name} ran only on {(before if name in then.systems else after).label}."
+        return
+    one, other = (affecting_results(record.systems[name]) for record in (then, now))
+    if keys := [key for key in one | other if one.get(key) != other.get(key)]:
+        yield f"The settings of {name} differ between the dates: {', '.join(keys)}."
 
 
 def _other_fetch_days(partition: Partition) -> list[str]:

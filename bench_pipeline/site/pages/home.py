@@ -3,6 +3,7 @@
 from collections import defaultdict
 from contextlib import suppress
 from datetime import date
+from functools import cache
 from typing import Any
 
 import pyarrow.compute as pc
@@ -15,7 +16,7 @@ from bench_pipeline.errors import BenchError
 from bench_pipeline.graph import lake_of
 from bench_pipeline.lake.lock import is_locked
 from bench_pipeline.lake.partition import Partition
-from bench_pipeline.pipeline.monitoring.drift import differences_between
+from bench_pipeline.pipeline.monitoring.drift import differences_between, system_differences
 from bench_pipeline.pipeline.partition_run.status import stages_not_done, stored_partition
 from bench_pipeline.report.sections.checks import notices
 from bench_pipeline.report.sections.trend import MOST_DATES
@@ -43,14 +44,14 @@ def _benchmark(project: Project, name: str, partitions: list[Partition]) -> dict
     shown = {"name": name, "partitions": partitions[::-1], "run": None}
     try:
         run = StoredRun(project, stored_partition(project, lake_of(project), name, None))
-        series = _series(run, partitions[-MOST_DATES:])
+        trends = _trends(run, partitions[-MOST_DATES:])
         rows = [
             {
                 "name": run.names[system],
                 "values": [
                     parse_measure(m).format(run.means[system, m]["value"]) for m in run.measures
                 ],
-                "trend": _trend(run, system, series[system]),
+                "trend": trends.get(system),
             }
             for system in run.systems
         ]
@@ -90,10 +91,26 @@ def _series(run: StoredRun, partitions: list[Partition]) -> dict[str, dict[date,
     return series
 
 
-def _trend(run: StoredRun, system: str, values: dict[date, float]) -> dict[str, str] | None:
-    """None unless it ends in the score beside it, as its change would be read as that score's."""
-    if len(values) < 2 or max(values) != run.run_date:
-        return None
+def _trends(run: StoredRun, partitions: list[Partition]) -> dict[str, dict[str, str]]:
+    """Only those that end in the score beside them, as a change would be read as that score's."""
+    by_date, series = {one.run_date: one for one in partitions}, _series(run, partitions)
+
+    @cache
+    def runs_differ(before: Partition) -> bool:
+        return any(differences_between(before, run.partition, [], shared_gold=False))
+
+    trends = {}
+    for system in run.systems:
+        if len(values := series[system]) < 2 or max(values) != run.run_date:
+            continue
+        before = by_date[list(values)[-2]]
+        differs = runs_differ(before) or any(system_differences(before, run.partition, system))
+        link = path_to(run, "topics", system=system, against=before.run_date)
+        trends[system] = _trend(run.headline, values) | {"differences": link * differs}
+    return trends
+
+
+def _trend(measure: str, values: dict[date, float]) -> dict[str, str]:
     first, *_, last = days = list(values)
     low, high = min(values.values()), max(values.values())
     span = max(high - low, _LEAST_RANGE * abs(high)) or 1
@@ -102,14 +119,8 @@ def _trend(run: StoredRun, system: str, values: dict[date, float]) -> dict[str, 
         down = 0.5 - (values[day] - (low + high) / 2) / span
         return f"{(day - first) / (last - first) * _WIDTH:.1f},{down * _HEIGHT:.1f}"
 
-    before = run.partition.lake.partition(run.benchmark, days[-2])
-    change = parse_measure(run.headline).format(values[last] - values[days[-2]], signed=True)
-    differs = any(differences_between(before, run.partition, [system], shared_gold=False))
-    return {
-        "points": " ".join(map(point, days)),
-        "change": f"{change} since {before.run_date}",
-        "differences": path_to(run, "topics", system=system, against=before.run_date) * differs,
-    }
+    change = parse_measure(measure).format(values[last] - values[days[-2]], signed=True)
+    return {"points": " ".join(map(point, days)), "change": f"{change} since {days[-2]}"}
 
 
 ROUTES = [Route("/", home)]
